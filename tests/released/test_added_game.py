@@ -106,5 +106,6 @@ def test_it_plays_with_its_bot_screen_and_drawing(tmp_path):
         (package / name).parent.mkdir(exist_ok=True)
         (package / name).write_text(text)
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, (tmp_path, Path(__file__).parents[2])))}
-    done = subprocess.run([sys.executable, "-c", PROGRAM], env=environment, capture_output=True, text=True, timeout=120)
+    command = [sys.executable, "-W", "ignore::DeprecationWarning", "-c", PROGRAM]
+    done = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=120)
     assert (done.returncode, done.stderr) == (0, "")

@@ -8,9 +8,18 @@ from unittest import mock
 
 import pytest
 
-from tests.released.names import attributes, parameters
+from tests.released import names
+from tests.released.names import attributes
 
 RELEASED = json.loads(Path(__file__).with_name("names-1.0.0.json").read_text())
+
+
+def parameters(function):
+    """Under their old names, where it still takes those."""
+    renamed = getattr(function.__init__ if isinstance(function, type) else function, "old_keywords", {})
+    old = {new + end: old + end for old, new in renamed.items() for end in ("", "=")}
+    words = names.parameters(function)
+    return words and [old.get(word, word) for word in words]
 
 
 def still_takes(old, new):
@@ -68,6 +77,7 @@ def test_the_check_tells_an_added_argument_from_a_break(new, suits):
     assert still_takes(["a", "b="], new) is suits
 
 
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
 def test_a_name_can_be_patched_at_its_old_path_and_put_back():
     from slappad.scores import file
 

@@ -1,11 +1,13 @@
 """Stands in for the modules of 1.0 that have gone, and finds each old name."""
 
+import warnings
 from importlib import import_module
 from importlib.abc import Loader
 from importlib.machinery import ModuleSpec
 from pathlib import Path
 from types import ModuleType
 
+import slappad
 from slappad._compat.moves import ADAPTERS, MOVED, RENAMED
 
 #: Where a game added to 1.0 put its screen and its drawing.
@@ -25,17 +27,34 @@ def spec_for(name: str) -> ModuleSpec | None:
 
 
 def find(module: str, name: str) -> object:
+    """Call it from a module's `__getattr__`, so that the warning blames the program's own line."""
     old = module.removeprefix("slappad.")
     if f"{old}.{name}" in MOVED:
         return import_module(f"{module}.{name}")
     if f"{old}:{name}" in RENAMED:
         _adapt()
-        home, _, new_name = RENAMED[f"{old}:{name}"].partition(":")
-        return getattr(import_module(f"slappad.{home}"), new_name or name)
-    for found in _homes(module):
-        if name in vars(found):
-            return vars(found)[name]
-    raise AttributeError(f"module {module!r} has no attribute {name!r}")
+        path, _, new_name = RENAMED[f"{old}:{name}"].partition(":")
+        home, new_name = import_module(f"slappad.{path}"), new_name or name
+    elif homes := [home for home in _homes(module) if name in vars(home)]:
+        home, new_name = homes[0], name
+    else:
+        raise AttributeError(f"module {module!r} has no attribute {name!r}")
+    found = getattr(home, new_name)
+    message = f"{module}.{name} is an old name in slappad. Use {_successor(home, new_name, found)}."
+    warnings.warn(message, DeprecationWarning, stacklevel=3)
+    return found
+
+
+def _successor(home: ModuleType, name: str, found: object) -> str:
+    """The public name if there is one. An adapter's is that of what it adapts."""
+    module = home.__name__
+    if module.startswith(str(__package__)):
+        adapted = found.__bases__[0] if isinstance(found, type) else getattr(found, "__wrapped__", None)
+        module, name = getattr(adapted, "__module__", ""), getattr(adapted, "__name__", "")
+        if not module.startswith("slappad.") or module.startswith(str(__package__)):
+            return "what slappad.__all__ and slappad.testing offer"
+    is_public = name in slappad.__all__ and getattr(slappad, name) is getattr(import_module(module), name)
+    return f"{'slappad' if is_public else module}.{name}"
 
 
 def _adapt() -> None:

@@ -1,10 +1,12 @@
 """Where the names of 1.0 are now. Paths leave out `slappad.`."""
 
-#: The modules here that change today's classes as they are imported.
-ADAPTERS = ("arguments", "games", "scores", "table")
+from types import MappingProxyType
 
-#: Each module that has gone, and those that have its names.
-MOVED = {
+#: The modules here that change today's classes as they are imported.
+ADAPTERS = ("games", "scores", "table")
+
+#: Each module that has gone or has lost names, and those that have them now.
+_MOVED = {
     "display.card_art": "games.slamwich.art",
     "display.cast": "display.roster",
     "display.screens": "",
@@ -59,7 +61,7 @@ MOVED = {
 }
 
 #: Each name that is not simply in one of those, and its module now, with its new name if it has one.
-RENAMED = {
+_RENAMED = {
     "display.cast:Cast": "display.roster:Roster",
     "display.drivers:Driver": "display.drivers:PanelDriver",
     "display.screens.kiosk:draw": "_compat.screens:draw_kiosk",
@@ -86,7 +88,6 @@ RENAMED = {
     "referee.signals:MAIN_ROLES": "engine.roles",
     "setup.ear:Ear": "setup.strikes:StrikeFinder",
     "setup.run:SPIT_PLAYERS": "setup.run:PLAYERS_WITH_COLUMNS",
-    "store.recovery:recover": "_compat.arguments",
     "store.scores_book:Book": "scores.tables:ScoreTables",
     "store.scores_book:Entry": "scores.tables:FinishedGame",
     "store.scores_file:Fault": "scores.file:ScoresFault",
@@ -95,7 +96,7 @@ RENAMED = {
     "store.shelf:Shelf": "records.folder:RecordFolder",
     "table.host:Host": "_compat.table:OldHost",
     "table.host:RESTARTED": "_compat.table",
-    "table.host:lineup_of": "_compat.arguments",
+    "table.host:lineup_of": "table.lineup",
     "table.kiosk:Answer": "table.stages.base:Outcome",
     "table.kiosk:Kiosk": "_compat.table:OldKiosk",
     "table.kiosk:T": "table.stages.base",
@@ -120,3 +121,5 @@ RENAMED = {
     "table.terms:Terms": "table.header:Header",
     "web.controls:Controls": "web.controls:SimulatorControls",
 }
+
+MOVED, RENAMED = MappingProxyType(_MOVED), MappingProxyType(_RENAMED)

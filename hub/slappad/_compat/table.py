@@ -99,6 +99,8 @@ def _players(self: Any) -> tuple[Player, ...]:
 _add_room(Host, lambda host: Room.__new__(Room).show(host))
 _add_room(Stage, lambda stage: stage.clock.room)
 alias(TableCore, room="host.room")
+alias(Host, running="live_game")
+alias(InPlay, running="live_game")
 setattr(Stage, "players", _players)  # noqa: B010 - mypy allows no assignment to a method
 
 

@@ -11,7 +11,6 @@ from typing import Annotated
 import typer
 
 from slappad import __version__
-from slappad.cli import lazy_methods
 from slappad.errors import UserError, printable
 
 COMMANDS = ("play", "kiosk", "pads", "setup", "doctor", "check", "replay", "simulate", "scores", "board")
@@ -34,7 +33,6 @@ def main() -> None:
     # These shorten start-up: pydantic would search every installed package, and imports make no garbage.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     gc.set_threshold(_YOUNG_OBJECTS)
-    lazy_methods.install()
     try:
         _app(sys.argv[1:])(prog_name="slappad")
     except UserError as error:

@@ -5,6 +5,7 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
+from slappad.deprecated import old_keywords
 from slappad.records.folder import RecordFolder
 from slappad.records.record import LIMIT_BYTES
 
@@ -12,6 +13,7 @@ from slappad.records.record import LIMIT_BYTES
 class RecordFile:
     """What cannot be written waits in memory, so the file is always the start of the true record."""
 
+    @old_keywords(shelf="folder")
     def __init__(self, folder: RecordFolder, game: str, path: Path | None = None, size: int = 0) -> None:
         self.path = path
         #: It reached the most that a record may hold, and the rest of the game is left out.

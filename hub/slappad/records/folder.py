@@ -5,6 +5,7 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
+from slappad.deprecated import OldAttribute
 from slappad.records.locks import lock
 
 #: Numbered, not dated: a Pi's clock can jump either way.
@@ -16,6 +17,8 @@ class RecordFolder:
 
     Other hubs may share the folder. Each locks the marks of its own games, and leaves the others' games alone.
     """
+
+    folder = OldAttribute("path")
 
     def __init__(self, folder: Path, cap_bytes: int) -> None:
         self.path = folder / "records"

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from uuid import uuid4
 
 from slappad import __version__
+from slappad.deprecated import old_keywords
 from slappad.engine.events import Event
 from slappad.records.file import RecordFile
 from slappad.records.folder import RecordFolder
@@ -47,6 +48,7 @@ class LatestRecord(NamedTuple):
 class RecordKeeper:
     """The table's `Journal`. A game stays marked as unfinished until it is abandoned, or won and in the scores."""
 
+    @old_keywords(shelf="folder")
     def __init__(
         self,
         folder: RecordFolder,
@@ -104,6 +106,7 @@ class RecordKeeper:
         started = datetime.now().astimezone().isoformat(timespec="seconds")
         return Live(id=str(uuid4()), release=__version__, started=started, kiosk=self._kiosk)
 
+    @old_keywords(terms="header")
     def begin(self, header: Header) -> None:
         self._tasks.put(partial(self._switch, RecordFile(self._folder, header.game)))
         self._tasks.put(lambda: self._add(header.model_dump(mode="json", exclude_none=True)))

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from slappad.config.timing import LONGEST_HOLD_BACK_MS
+from slappad.deprecated import OldAttribute, old_keywords
 from slappad.errors import UserError
 from slappad.records.lines import Item, Line
 from slappad.schema import fold_keys, quote
@@ -33,6 +34,7 @@ _REMEDIES = (
 log = logging.getLogger("slappad")
 
 
+@old_keywords(terms="header")
 @dataclass
 class Record:
     header: Header
@@ -41,6 +43,7 @@ class Record:
     #: What the hub decided at the time, by line number.
     rulings: dict[int, dict[str, Any]] = field(default_factory=dict)
     end_ns: int = 0
+    terms = OldAttribute("header")
 
 
 class BrokenRecord(UserError):

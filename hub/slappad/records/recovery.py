@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from slappad.config import Settings
+from slappad.deprecated import old_keywords
 from slappad.engine.events import Event
 from slappad.errors import UserError
 from slappad.records.folder import RecordFolder
@@ -33,6 +34,7 @@ class Interrupted(NamedTuple):
     size: int
 
 
+@old_keywords(shelf="folder")
 def recover(folder: RecordFolder, scores: Scorer, settings: Settings, kiosk: bool) -> Interrupted | None:
     """Only a kiosk carries on, and only with a kiosk's game. Another hub's game is left alone. Never raises."""
     interrupted = None

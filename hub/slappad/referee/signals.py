@@ -19,6 +19,11 @@ class WiredPad(NamedTuple):
     def __str__(self) -> str:
         return f"{self.place}.{self.role}"
 
+    @property
+    def seat(self) -> int:
+        """In 1.0 this and `Pad` were one class."""
+        return self.place
+
 
 class Pad(NamedTuple):
     """A pad in a game. Seats are that game's players, from 1, bots included."""
@@ -28,6 +33,11 @@ class Pad(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.seat}.{self.role}"
+
+    @property
+    def place(self) -> int:
+        """In 1.0 this and `WiredPad` were one class."""
+        return self.seat
 
 
 if TYPE_CHECKING:

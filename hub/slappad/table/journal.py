@@ -2,6 +2,7 @@
 
 from typing import Protocol
 
+from slappad.deprecated import old_keywords
 from slappad.engine.events import Event
 from slappad.table.header import Header, Live
 from slappad.table.inputs import Input, Pause
@@ -14,6 +15,7 @@ class Journal(Protocol):
     def new_mark(self) -> Live:
         """What tells the next game from all others."""
 
+    @old_keywords(terms="header")
     def begin(self, header: Header) -> None: ...
 
     def write(self, item: Input | Pause | Event) -> None: ...

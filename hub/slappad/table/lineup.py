@@ -6,6 +6,7 @@ from typing import Any
 
 from slappad.config import Settings
 from slappad.config.timing import Timing
+from slappad.deprecated import old_keywords
 from slappad.engine.bots import BotLevel
 from slappad.engine.game import RULEBOOK, Game
 from slappad.engine.roles import MAIN_ROLES
@@ -89,6 +90,7 @@ def usual_lineup(
     return Start.parse({"game": kind.NAME, "seats": seats, "rules": rules or {}, "dealer": dealer}, "the line-up")
 
 
+@old_keywords(terms="header")
 def lineup_of(header: Header) -> Start:
     named = {seat: each.name for seat, each in header.seated.items() if each.name and not (each.bot or each.stranger)}
     apart = dict(zip(named, told_apart(list(named.values()), LONGEST_NAME), strict=True))

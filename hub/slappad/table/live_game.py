@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import count
 
 from slappad.config import Settings
+from slappad.deprecated import OldAttribute
 from slappad.engine.events import Event, Reason, Won
 from slappad.engine.view import GameView
 from slappad.engine.why import Explanation
@@ -27,6 +28,8 @@ _numbers = count(1)
 
 class LiveGame:
     """Its clock stands still, except from `resume` to `pause`. Times given to it and by it are the hub's."""
+
+    terms = OldAttribute("header")
 
     def __init__(
         self,

@@ -9,6 +9,7 @@ from dataclasses import replace
 from heapq import heappop, heappush
 from itertools import count
 
+from slappad.deprecated import OldAttribute, old_keywords
 from slappad.engine.bots import SKILLS, Bot
 from slappad.engine.chance import Chance
 from slappad.engine.events import Event, Won
@@ -24,6 +25,9 @@ _NO_PAD = Pad(0, "")
 
 
 class Match:
+    terms = OldAttribute("header")
+
+    @old_keywords(terms="header")
     def __init__(self, header: Header) -> None:
         self.header = header
         self.game = header.new_game()

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping
 from statistics import median
 
+from slappad.deprecated import old_keywords
 from slappad.engine.events import Cue, Event, Finished
 from slappad.engine.help import Help
 from slappad.table.header import Header
@@ -25,6 +26,7 @@ def reaction(event: Event) -> tuple[int, int] | None:
 
 
 class Tally:
+    @old_keywords(terms="header")
     def __init__(self, header: Header) -> None:
         self._header = header
         self._reactions_ms: dict[int, list[float]] = {seat: [] for seat in header.seated}
@@ -82,6 +84,7 @@ class Leveller:
         self._behind = self._behind or behind()
         return even_out(header, self._times, self._behind, self._most_ns)
 
+    @old_keywords(terms="header")
     def handicaps_ns(self, header: Header) -> Mapping[int, int]:
         """At the normal pace. Never below the handicaps that the header gives."""
         recent = {seat: times.reactions_ns for seat, times in self._times.items()}
