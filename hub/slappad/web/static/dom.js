@@ -53,7 +53,8 @@ export function loadStyle(url) {
 
 /** @type {<T>(items: T[]) => T} */
 export const last = (items) => items[items.length - 1];
-export const $ = (id) => document.getElementById(id);
+/** An element that the page's HTML always has. */
+export const $ = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 /** @type {(count: number, noun: string) => string} */
 export const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 /** @type {(slug: string) => string} */

@@ -10,7 +10,8 @@ function marks(margins) {
   const low = Math.min(0, ...margins);
   const high = Math.max(...margins) || (margins.length > 1 ? 0.04 : 40);
   const least = (high - low) / MOST_STEPS;
-  const step = [1, 2, 5, 10].map((digit) => digit * 10 ** Math.floor(Math.log10(least))).find((size) => size >= least);
+  const unit = 10 ** Math.floor(Math.log10(least));
+  const step = unit * ([1, 2, 5].find((digit) => digit * unit >= least) || 10);
   const all = [];
   for (let index = Math.floor(low / step); index <= Math.ceil(high / step); index++)
     all.push(Number((index * step).toPrecision(6)));

@@ -54,7 +54,7 @@ export class Link {
   }
 
   send(message) {
-    if (this.connected) this._socket.send(JSON.stringify(message));
+    if (this._socket && this.connected) this._socket.send(JSON.stringify(message));
   }
 
   _reopenIn(ms) {

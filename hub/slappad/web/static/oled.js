@@ -18,6 +18,6 @@ export function drawFrame(canvas, frame) {
   for (let pixel = 0; pixel < bytes.length * 8; pixel++) {
     if (bytes.charCodeAt(pixel >> 3) & (0x80 >> (pixel & 7))) image.data.set(LIT, pixel * 4);
   }
-  canvas.getContext("2d").putImageData(image, 0, 0);
+  /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d")).putImageData(image, 0, 0);
   return canvas;
 }

@@ -16,7 +16,7 @@ export class Speaker {
   _audio = new AudioContext();
 
   /** Browsers stay silent until the page is touched. `changed` is called when that ends. */
-  constructor(changed = null) {
+  constructor(changed = () => {}) {
     this._audio.onstatechange = changed;
     for (const gesture of ["click", "pointerup", "keydown"]) addEventListener(gesture, () => this._audio.resume());
   }

@@ -148,7 +148,7 @@ export class Stage {
   _loaded = false;
   _before = null;
   _layouts = {};
-  _box = null;
+  _box = { width: 0, height: 0 };
 
   /**
    * `pad(place, role)` gives an element that presses that pad, on a page that has it.
@@ -210,7 +210,7 @@ export class Stage {
 
   /** Takes the layout whose proportions are nearest the stage's own, as large as will fit. */
   _fit() {
-    if (!this._box || !this._box.height) return;
+    if (!this._box.height) return;
     const { width, height } = this._box;
     const misfit = (size) => Math.abs(Math.log(width / height / (size[0] / size[1])));
     const layouts = Object.entries({ ...WIDE, ...this._layouts });

@@ -42,9 +42,9 @@ function fitBoards() {
   for (const shown of [2, 1]) {
     const rows = boards.slice(0, shown).map((board) => Array.from(board.querySelectorAll("tr")).slice(1));
     for (const row of rows.flat()) row.hidden = false;
-    boards[1].parentElement.hidden = shown < 2;
+    $("all-time-panel").hidden = shown < 2;
     const longest = () => (last(rows).length >= rows[0].length ? last(rows) : rows[0]);
-    while (isCrowded() && longest().length > 1) longest().pop().hidden = true;
+    while (isCrowded() && longest().length > 1) longest().splice(-1)[0].hidden = true;
     if (!isCrowded()) return;
   }
 }

@@ -8,8 +8,8 @@ const LIVE = ["game", "paused"];
 
 export class Buttons {
   #act;
-  /** Of the scene, or null where the page does not run the game. */
-  #kind = null;
+  /** Of the scene, or empty where the page does not run the game. */
+  #kind = "";
   #isRunning = false;
   #isAsking = false;
   #taps = [];
@@ -36,7 +36,7 @@ export class Buttons {
   }
 
   show(scene, isKiosk) {
-    const kind = scene && !isKiosk ? scene.kind : null;
+    const kind = scene && !isKiosk ? scene.kind : "";
     const isRunning = kind === "game" || (kind === "paused" && scene.body.countdown != null);
     const isNews = isRunning && !this.#isRunning;
     // Real pads can carry on under the dialog, or end the game that it asks about.

@@ -53,8 +53,9 @@ export class Lobby {
   edited = false;
   #form;
   #changed;
-  #table = null;
-  #draft = null;
+  /** The hub's `table` message, and the line-up as edited. Both come with the first `show`. */
+  #table;
+  #draft;
 
   constructor(form, start, changed) {
     this.#form = form;
