@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from slappad.engine.bots import Bot, ReflexBot, Skill
     from slappad.engine.chance import Chance
     from slappad.engine.events import Cue, Event, Finished, Reason, Won
-    from slappad.engine.game import Deal, Game, Opening, Page
+    from slappad.engine.game import Deal, Game, Opening, Page, Variant
     from slappad.engine.rules import Rules
     from slappad.engine.view import GameView
     from slappad.engine.why import Explanation
@@ -67,6 +67,7 @@ __all__ = [
     "Skill",
     "Table",
     "UserError",
+    "Variant",
     "Won",
     "as_json",
     "draw_seats",
@@ -82,7 +83,7 @@ _HOMES = {
     "engine.bots": "Bot ReflexBot Skill",
     "engine.chance": "Chance",
     "engine.events": "Cue Event Finished Reason Won",
-    "engine.game": "Deal Game Opening Page",
+    "engine.game": "Deal Game Opening Page Variant",
     "engine.rules": "Rules",
     "engine.view": "GameView",
     "engine.why": "Explanation",

@@ -1,6 +1,5 @@
 """The games that are installed: each entry point of the group `slappad.games` names a subclass of `Game`."""
 
-import inspect
 import json
 import logging
 import re
@@ -13,7 +12,7 @@ from itertools import product
 from pathlib import Path
 from typing import Any, get_args
 
-from slappad.engine.game import Game
+from slappad.engine.game import Game, Variant
 from slappad.engine.roles import COLUMN_ROLES
 from slappad.engine.rules import Pace, Preset, Rules
 from slappad.errors import UserError
@@ -63,7 +62,7 @@ class _Unfit(Exception):
 
 
 class InstalledGames(Mapping[str, Kind]):
-    """By `NAME`, ours first. They are loaded on first use, so a game's own module can import any of slappad."""
+    """By `NAME`, in the menus' order. They are loaded on first use, so a game's module can import any of slappad."""
 
     def __getitem__(self, name: str) -> Kind:
         return self.loaded[0][name]
@@ -92,13 +91,15 @@ class InstalledGames(Mapping[str, Kind]):
                 # This one takes time at every start, and our own games have tests.
                 if not _is_ours(entry):
                     _check_rules(kind.RULES)
+                    for variant in kind.VARIANTS:
+                        kind.RULES().resolved(**variant.rules)
                 games[name] = kind
             except (Exception, SystemExit) as error:
                 failures.append(Failure(name, entry, error))
                 log.warning("%s", failures[-1])
         if not games:
             raise UserError("no game is installed, not even slappad's own. Install slappad again with pip.")
-        return games, failures
+        return dict(sorted(games.items(), key=lambda item: item[1].MENU_RANK)), failures
 
 
 GAMES = InstalledGames()
@@ -158,8 +159,9 @@ def _check_name(name: str, games: Mapping[str, Kind]) -> None:
 
 
 def _check_parts(kind: Any) -> None:
-    if inspect.isabstract(kind):
-        raise _Unfit(f"it has no method {' or '.join(sorted(kind.__abstractmethods__))}")
+    no_bot = ["bot"] if kind.HAS_BOTS and kind.bot is Game.bot else []
+    if missing := sorted([*kind.__abstractmethods__, *no_bot]):
+        raise _Unfit(f"it has no method {' or '.join(missing)}")
     seats, roles = kind.SEATS, kind.ROLES
     wanted = {
         "TITLE should be text": isinstance(getattr(kind, "TITLE", None), str) and kind.TITLE,
@@ -174,6 +176,10 @@ def _check_parts(kind: Any) -> None:
             _are_texts(kind.MORE_ROLES) and set(kind.MORE_ROLES) <= set(COLUMN_ROLES)
         ),
         "CARDS should be a tuple of names": _are_texts(kind.CARDS),
+        "VARIANTS should be a tuple of slappad.Variant": (
+            isinstance(kind.VARIANTS, tuple | list) and all(isinstance(each, Variant) for each in kind.VARIANTS)
+        ),
+        "MENU_RANK should be a whole number": isinstance(kind.MENU_RANK, int),
         "RULES should be a subclass of slappad.Rules": isinstance(kind.RULES, type) and issubclass(kind.RULES, Rules),
     }
     for demand, met in wanted.items():

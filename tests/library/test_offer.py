@@ -13,7 +13,7 @@ import slappad
 OFFERED = """
 Bot Canvas Chance Cue Deal DisplaySettings Doubt Dropped Event Explanation Finished Finisher Game GameEnded GameResult
 GameStarted GameView Header Hit News Opening Pad Pads Page Pen PlayerResult RaceResult Reason Recording ReflexBot Roster
-Rules Skill Table UserError Won as_json draw_seats
+Rules Skill Table UserError Variant Won as_json draw_seats
 """
 
 

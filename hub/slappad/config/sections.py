@@ -10,6 +10,8 @@ from slappad.config.mending import seven_bit
 from slappad.config.pins import PadPin, PiPin
 from slappad.config.timing import LONGEST_HOLD_BACK_MS, Timing
 from slappad.engine.roles import COLUMN_ROLES
+from slappad.errors import UserError
+from slappad.plugins import game_named
 from slappad.referee.signals import Sensor
 from slappad.schema import Handicap, Model, Name, Text, fold_word, quote
 
@@ -163,10 +165,22 @@ class KioskSettings(Model):
     guest_names: bool = False
     #: For the host's page. Without it, one is made at start-up.
     host_pin: SecretStr | None = None
+    #: The games on the menu, in this order. With none, all that are installed.
+    games: tuple[str, ...] = ()
+    #: What waiting at the menu chooses. Without it, a game's own `preset`, or else "party".
+    style: Literal["party", "classic", "kids", "strict"] | None = None
     join_s: int = Field(default=2, ge=1, le=600)
     choose_s: int = Field(default=4, ge=1, le=600)
     idle_s: int = Field(default=60, ge=5, le=86_400)
     blank_s: int = Field(default=300, ge=5, le=86_400)
+
+    @field_validator("games")
+    @classmethod
+    def _installed(cls, names: tuple[str, ...]) -> tuple[str, ...]:
+        try:
+            return tuple(dict.fromkeys(game_named(name).NAME for name in names))
+        except UserError as error:
+            raise ValueError(str(error).rstrip(".")) from None
 
     @field_validator("host_pin", mode="before")
     @classmethod

@@ -39,6 +39,16 @@ class Page(NamedTuple):
     cards: tuple[str, ...] = ()
 
 
+class Variant(NamedTuple):
+    """Another way to play, for the menus. It goes with any style."""
+
+    #: Up to 12 letters, and up to 24 for the detail, or the panel makes them small.
+    label: str
+    detail: str
+    #: As text, the way that `Start` has them.
+    rules: Mapping[str, str]
+
+
 @dataclass(frozen=True)
 class Opening:
     """Everything but the rules that a game starts from."""
@@ -74,6 +84,18 @@ class Game(ABC, Generic[R]):
     MORE_ROLES: ClassVar[tuple[str, ...]] = ()
     #: Whether it matters who deals: the next seat is `Opening.lead`.
     HAS_DEALER: ClassVar[bool] = False
+    #: Whether bots can play it. If so, it needs `bot`.
+    HAS_BOTS: ClassVar[bool] = True
+    #: Whether it has a winner, and counts on the leaderboard.
+    HAS_SCORES: ClassVar[bool] = True
+    #: Whether presets, paces and help for kids mean anything in it.
+    HAS_STYLES: ClassVar[bool] = True
+    #: Whether quiet pads mean that the players have left.
+    PAUSES_WHEN_IDLE: ClassVar[bool] = True
+    #: The menus offer these beside the rules in the settings.
+    VARIANTS: ClassVar[tuple[Variant, ...]] = ()
+    #: Lists of games begin with the lowest.
+    MENU_RANK: ClassVar[int] = 50
     CARDS: ClassVar[tuple[str, ...]] = ()
     RULES: ClassVar[type[Rules]] = Rules
     #: The module that draws it on the panel. By name, so that only what draws has to load Pillow.
@@ -104,8 +126,8 @@ class Game(ABC, Generic[R]):
     @abstractmethod
     def view(self, now_ns: int) -> GameView: ...
 
-    @abstractmethod
-    def bot(self, seat: int, skill: Skill, chance: Chance) -> Bot: ...
+    def bot(self, seat: int, skill: Skill, chance: Chance) -> Bot:
+        raise NotImplementedError(f"{self.TITLE} has no bots")
 
     @classmethod
     def roles_needed(cls, rules: R) -> tuple[str, ...]:
