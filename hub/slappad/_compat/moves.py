@@ -87,6 +87,7 @@ _RENAMED = {
     "referee.signals:COLUMN_ROLES": "engine.roles",
     "referee.signals:MAIN_ROLES": "engine.roles",
     "setup.ear:Ear": "setup.strikes:StrikeFinder",
+    "setup.run:Listener": "setup.run:OpenPads",
     "setup.run:SPIT_PLAYERS": "setup.run:PLAYERS_WITH_COLUMNS",
     "store.scores_book:Book": "scores.tables:ScoreTables",
     "store.scores_book:Entry": "scores.tables:FinishedGame",

@@ -27,7 +27,7 @@ from slappad.units import MS
 PLAYERS_WITH_COLUMNS = 2
 
 Say = Callable[[str], None]
-Listener = Callable[[Settings], AbstractContextManager[Iterable[Batch]]]
+OpenPads = Callable[[Settings], AbstractContextManager[Iterable[Batch]]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +44,7 @@ def listen_to_pins(settings: Settings) -> AbstractContextManager[Iterable[Batch]
     return listen(make_source(settings))
 
 
-def set_up(path: Path, shape: Shape, say: Say, listener: Listener = listen_to_pins) -> None:
+def set_up(path: Path, shape: Shape, say: Say, listener: OpenPads = listen_to_pins) -> None:
     settings = parse(decode(_read(path), str(path)), str(path), unwired=True)
     values: dict[str, object] = {"source": "board"} if shape.board else {}
     settings = _seated(settings, shape, path).changed(pads=settings.pads.model_copy(update=values))
@@ -64,7 +64,7 @@ def set_up(path: Path, shape: Shape, say: Say, listener: Listener = listen_to_pi
     say(f"Saved to {path}. Try the pads with `slappad pads`.")
 
 
-def _learn(settings: Settings, wanted: Sequence[WiredPad], say: Say, listener: Listener) -> list[Learnt]:
+def _learn(settings: Settings, wanted: Sequence[WiredPad], say: Say, listener: OpenPads) -> list[Learnt]:
     pins, taken = free_pins(settings)
     if len(wanted) > len(pins):
         raise UserError(f"{len(wanted)} pads will not fit on {len(pins)} free pins. Try --pads 1 or --no-columns.")

@@ -11,7 +11,7 @@ from slappad.errors import UserError
 from slappad.pads.source import Batch
 from slappad.referee.referee import Referee
 from slappad.referee.signals import Edge, Hit, Level, Muted, Sensor, WiredPad
-from slappad.setup.run import Listener, listen_to_pins
+from slappad.setup.run import OpenPads, listen_to_pins
 from slappad.units import MS, SECOND
 
 SLAPS = 5
@@ -92,7 +92,7 @@ class HitCounter:
 
 
 def set_thresholds(
-    settings: Settings, builder: Builder, progress: Progress, listener: Listener = listen_to_pins
+    settings: Settings, builder: Builder, progress: Progress, listener: OpenPads = listen_to_pins
 ) -> None:
     piezos = [wire for wire in settings.wires if wire.sensor is Sensor.PIEZO]
     if not piezos:
