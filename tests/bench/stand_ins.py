@@ -119,12 +119,12 @@ def take_edges_from_standard_input():
         def close(self):
             pass
 
-    def start(self, hub, start=driver.Driver.start):
+    def start(self, hub, start=driver.HubLoop.start):
         Stopwatch(hub, self)
         start(self, hub)
         report("ready")
 
-    kernel.GpiodSource, driver.Driver.start = Piped, start
+    kernel.GpiodSource, driver.HubLoop.start = Piped, start
 
 
 if __name__ == "__main__":

@@ -80,6 +80,7 @@ _RENAMED = {
     "games:GAMES": "_compat.games",
     "games:game_named": "plugins",
     "loop.chores:Chores": "app.parts:Housekeeping",
+    "loop.driver:Driver": "app.loop:HubLoop",
     "loop.plan:Plan": "app:RunOptions",
     "loop.run:run": "_compat.arguments",
     "loop.seating:open_table": "_compat.arguments",

@@ -109,7 +109,7 @@ class Hub:
         return isinstance(scene.body, GameView) and scene.body.verdict is None
 
 
-class Driver(SourceLoop):
+class HubLoop(SourceLoop):
     """The `HubControls`. Other threads may call it at any time: what they ask waits for the event loop."""
 
     def __init__(self, settings: Settings, loop: Loop | None = None, clock: Callable[[], int] = monotonic_ns) -> None:
@@ -193,3 +193,6 @@ class Driver(SourceLoop):
             ns = self._clock()
             self._reports.append((ns, partial(tell, ns)))
         self.wake()
+
+
+Driver = HubLoop

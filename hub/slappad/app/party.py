@@ -5,7 +5,7 @@ from contextlib import AsyncExitStack
 from functools import partial
 
 from slappad.app.guest_file import GuestFile, SavedParty, read_party
-from slappad.app.loop import Driver
+from slappad.app.loop import HubLoop
 from slappad.appliance import power
 from slappad.config.folder import data_folder
 from slappad.scores.keeper import ScoreKeeper
@@ -16,7 +16,7 @@ from slappad.web.party import Party
 from slappad.web.party.keys import HostKeys, SavedKeys
 
 
-def open_party(kiosk: Kiosk, scores: ScoreKeeper, driver: Driver, parts: AsyncExitStack) -> Party:
+def open_party(kiosk: Kiosk, scores: ScoreKeeper, driver: HubLoop, parts: AsyncExitStack) -> Party:
     """Before the kiosk's first screen, which may be the PIN."""
     folder = data_folder(kiosk.settings)
     keeper = PartyKeeper(kiosk, read_party(folder), Moment.now)

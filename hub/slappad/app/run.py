@@ -15,7 +15,7 @@ from threading import Thread
 from typing import TYPE_CHECKING, Any
 
 from slappad.app import RunOptions
-from slappad.app.loop import Driver, Hub
+from slappad.app.loop import Hub, HubLoop
 from slappad.config import Settings
 from slappad.config.folder import data_folder
 from slappad.display.worker import Display
@@ -37,13 +37,13 @@ _YOUNG_OBJECTS = 2000
 log = logging.getLogger("slappad")
 
 #: Called on the event loop, once everything is open.
-Ready = Callable[[Driver, Source, "Web | None"], None]
+Ready = Callable[[HubLoop, Source, "Web | None"], None]
 
 
 def run(options: RunOptions, say: Callable[[str], None], on_ready: Ready | None = None) -> None:
     """As a command, which has the process to itself."""
 
-    def ready(driver: Driver, source: Source, web: "Web | None") -> None:
+    def ready(driver: HubLoop, source: Source, web: "Web | None") -> None:
         # Left to the collector, what has been built so far would be searched again and again, in mid-race.
         gc.freeze()
         gc.set_threshold(_YOUNG_OBJECTS)
@@ -67,7 +67,7 @@ def serve(options: RunOptions, ready: Ready) -> None:
 
 async def _serve(options: RunOptions, ready: Ready) -> None:
     settings, loop = options.settings, asyncio.get_running_loop()
-    driver = Driver(settings)
+    driver = HubLoop(settings)
     for number in () if options.embedded else (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         loop.add_signal_handler(number, driver.stop)
     async with AsyncExitStack() as parts:
@@ -122,7 +122,7 @@ async def _serve(options: RunOptions, ready: Ready) -> None:
         await driver.run()
 
 
-def _open_source(options: RunOptions, source: Source, driver: Driver) -> None:
+def _open_source(options: RunOptions, source: Source, driver: HubLoop) -> None:
     try:
         source.open(driver.wake)
     except UserError as error:
@@ -131,7 +131,7 @@ def _open_source(options: RunOptions, source: Source, driver: Driver) -> None:
         raise
 
 
-def _listen(source: Source, driver: Driver, parts: AsyncExitStack) -> None:
+def _listen(source: Source, driver: HubLoop, parts: AsyncExitStack) -> None:
     parts.enter_context(driver.attached(source, asyncio.get_running_loop()))
     driver.press = getattr(source, "press", None)
 
@@ -146,7 +146,7 @@ def _pin_factory(options: RunOptions, parts: AsyncExitStack) -> Any:
     return factory
 
 
-async def _open_web(options: RunOptions, driver: Driver, parts: AsyncExitStack) -> "Web":
+async def _open_web(options: RunOptions, driver: HubLoop, parts: AsyncExitStack) -> "Web":
     from slappad.web.server import Web
 
     port_setting = "port=" if options.embedded else "--port"
@@ -177,7 +177,7 @@ def _greeting(settings: Settings, source: Source, web: "Web | None") -> Iterable
         yield f"Guests join at {web.join_url}"
 
 
-def _host_greeting(driver: Driver, web: "Web | None") -> Iterable[str]:
+def _host_greeting(driver: HubLoop, web: "Web | None") -> Iterable[str]:
     if web and driver.party:
         keys = driver.party.keys
         pin = f"Its PIN is {keys.made_pin}" if keys.made_pin else "Its PIN is in the settings"

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, overload
 from pydantic import Field
 
 from slappad.app import RunOptions
-from slappad.app.loop import Driver
+from slappad.app.loop import HubLoop
 from slappad.app.run import serve
 from slappad.config.simulated import simulated
 from slappad.engine.bots import BotLevel
@@ -168,7 +168,7 @@ class Table(Background[News]):
         done.result()
 
     def _serve(self) -> None:
-        def ready(driver: Driver, source: Source, web: "Web | None") -> None:
+        def ready(driver: HubLoop, source: Source, web: "Web | None") -> None:
             self._driver, self.url = driver, web.url if web else None
             self._ready(driver)
 

@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from slappad.app.loop import Driver
+from slappad.app.loop import HubLoop
 from slappad.records.folder import RecordFolder
 from slappad.records.keeper import RecordKeeper
 from slappad.records.recovery import recover
@@ -13,7 +13,7 @@ _PATIENCE_S = 60
 
 
 class Disk:
-    def __init__(self, folder: Path, driver: Driver, kiosk: bool) -> None:
+    def __init__(self, folder: Path, driver: HubLoop, kiosk: bool) -> None:
         settings = driver.settings
         self.scores = ScoreKeeper(folder, driver.new_scores, partial(driver.disk_fault, "scores"))
         self.scores.open()

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Protocol, Self, TypeVar, overload
 
 from slappad import config
-from slappad.app.loop import Driver, Hub
+from slappad.app.loop import Hub, HubLoop
 from slappad.engine.chance import Chance
 from slappad.engine.events import Event
 from slappad.engine.view import GameView
@@ -115,7 +115,7 @@ class VirtualTable:
         self._contacts, self._seed = contacts, seed
         self._hands = Hands(self._settings.sensors, seed, spikes, ghosts)
         self._loop = loop = VirtualLoop(_START_NS)
-        self._driver = driver = Driver(self._settings, loop, lambda: loop.now_ns)
+        self._driver = driver = HubLoop(self._settings, loop, lambda: loop.now_ns)
         self._pads = VirtualPads(loop, from_ms(self._settings.pads.hold_back_ms))
         self._screen = VirtualScreen(loop, driver, as_ns("lag_ms", lag_ms))
         self._live_game: LiveGame | None = None
