@@ -1,5 +1,6 @@
 """The simulator in Chromium, on a hub that writes down what it is asked."""
 
+import time
 from dataclasses import replace
 
 import pytest
@@ -11,7 +12,7 @@ from slappad.engine.view import GameView
 from slappad.table.commands import Action, SeatChoice, Start
 from slappad.table.scene import Blank, GameOver, Join, Paused, Player, Scene, Showing, Sound, Title
 from slappad.table.screens import Screen
-from tests.web.browser import EAR, attributes, axe_faults, frame_on, set_hidden, until
+from tests.web.browser import EAR, PHONE, attributes, axe_faults, frame_on, set_hidden, until
 from tests.web.fake import FULL_TABLE, PLAYERS, FakeHub, slamwich, spit
 
 SIX = tuple(Player(f"P{place}", place) for place in range(1, 7))
@@ -25,7 +26,7 @@ def table(serve, visit):
         served = serve(hub or FakeHub())
         served.show(scene)
         page = visit(served.url, **options)
-        expect(page.locator("#mute")).to_be_visible()
+        expect(page.locator("#mute")).to_have_text("Mute")
         # The pads and the lobby are laid out again once the games' drawings have loaded.
         expect(page.locator('[data-mode="play"] #stage[data-kind="offline"]')).to_have_count(0)
         return served, page
@@ -281,3 +282,38 @@ def test_each_cue_has_its_own_tune_and_no_card_sounds_or_lights_differently(tabl
     (card,) = {heard(slamwich(*pile), Cue.CARD) for pile in piles}
     served.show(replace(slamwich(), muted=True), [Sound(Cue.WIN, 1)])
     assert heard(slamwich(), Cue.CARD) == card
+
+
+def test_a_double_click_is_one_press_whatever_comes_under_it(table):
+    served, page = table(Scene(GameOver(1, (9, 0)), PLAYERS))
+    page.get_by_role("button", name="Rematch").dblclick()
+    page.get_by_role("button", name="Mute").dblclick()
+    served.show(READY)
+    page.get_by_role("button", name="Add a player").dblclick()
+    page.get_by_role("button", name="Play", exact=True).dblclick()
+    page.get_by_role("button", name="Mute").click()
+    until(page, lambda: served.hub.commands.count(Action.MUTE) == 2 and served.hub.commands[-1] is Action.MUTE)
+    rematch, mute, start, _ = served.hub.commands
+    assert (rematch, mute, len(start.seats)) == (Action.REMATCH, Action.MUTE, 4)
+
+
+def test_a_double_tap_on_play_does_not_reach_the_pad_that_takes_its_place(table):
+    served, page = table(READY, FakeHub(), viewport=PHONE, has_touch=True)
+    play = page.get_by_role("button", name="Play", exact=True).bounding_box()
+    spot = {"x": play["x"] + play["width"] * 0.3, "y": play["y"] + play["height"] / 2}
+    screen, began_s = page.context.new_cdp_session(page), time.time()
+
+    def tap(after_s):
+        for kind, points in (("touchStart", [spot]), ("touchEnd", [])):
+            screen.send(
+                "Input.dispatchTouchEvent", {"type": kind, "touchPoints": points, "timestamp": began_s + after_s}
+            )
+
+    tap(0)
+    until(page, lambda: served.hub.commands)
+    served.show(slamwich())
+    expect(pad(page, 1, "pad2")).to_be_visible()
+    tap(0.25)
+    page.keyboard.press("k")
+    tap(1)
+    expect_presses(served, page, [(name, down) for name in ("2.pad1", "1.pad2") for down in (True, False)])

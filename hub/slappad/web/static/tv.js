@@ -7,6 +7,7 @@ import { plate, plateData, seated } from "./players.js";
 import { scoreTable } from "./scores.js";
 import { Speaker } from "./sound.js";
 import { Stage } from "./stage.js";
+import { ignoreDoubleTaps } from "./taps.js";
 
 const stage = new Stage($("stage"));
 const speaker = new Speaker(render);
@@ -80,6 +81,7 @@ function render() {
   paintSide();
 }
 
+ignoreDoubleTaps();
 addEventListener("resize", fitBoards);
 $("sound").onclick = () => {
   soundWanted = !(soundWanted && speaker.allowed);

@@ -3,7 +3,6 @@
 import { $, setText } from "../dom.js";
 import { confirmLoss, dialog, showStory } from "./dialog.js";
 
-const DOUBLE_TAP_MS = 500;
 const LIVE = ["game", "paused"];
 
 export class Buttons {
@@ -12,16 +11,12 @@ export class Buttons {
   #kind = "";
   #isRunning = false;
   #isAsking = false;
-  #taps = [];
 
   /** `act(action)` sends a command. */
   constructor(act) {
     this.#act = act;
     $("mute").onclick = () => act($("mute").textContent.toLowerCase());
-    $("pause").onpointerdown = (event) => {
-      this.#taps = event.pointerType === "touch" ? [event.timeStamp, this.#taps[0]] : [];
-    };
-    $("pause").onclick = (event) => this.#isRepeat(event) || this.#togglePause();
+    $("pause").onclick = () => this.#togglePause();
     $("rematch").onclick = () => this.#leave("rematch", "Deal again?", "Deal again");
     $("quit").onclick = () => this.#leave("quit", "End this game?", "End game");
     $("story").onclick = () => this.#whilePaused(showStory);
@@ -30,9 +25,8 @@ export class Buttons {
       if (event.code === "Escape" && !event.repeat && !dialog.open && LIVE.includes(this.#kind)) this.#togglePause();
     });
     // After a click, Space or Enter must not press the button again.
-    addEventListener("click", ({ target, detail }) => {
-      if (detail > 0 && target instanceof HTMLButtonElement && target.closest("nav, aside")) target.blur();
-    });
+    for (const bar of document.querySelectorAll("nav, aside"))
+      bar.addEventListener("mousedown", (event) => event.target instanceof HTMLButtonElement && event.preventDefault());
   }
 
   show(scene, isKiosk) {
@@ -47,11 +41,6 @@ export class Buttons {
     setText($("mute"), scene ? (scene.muted ? "Unmute" : "Mute") : "");
     $("rematch").hidden = $("quit").hidden = ![...LIVE, "gameover"].includes(kind);
     $("story").hidden = !scene?.has_story;
-  }
-
-  /** The second half of a double click. Safari does not count taps. */
-  #isRepeat({ detail }) {
-    return detail > 1 || (detail === 1 && this.#taps[0] - this.#taps[1] < DOUBLE_TAP_MS);
   }
 
   #togglePause() {

@@ -7,6 +7,7 @@ import { drawFrame, oled } from "../oled.js";
 import { seated } from "../players.js";
 import { Speaker } from "../sound.js";
 import { Stage } from "../stage.js";
+import { ignoreDoubleTaps } from "../taps.js";
 import { Buttons } from "./buttons.js";
 import { dialog } from "./dialog.js";
 import { Hands } from "./hands.js";
@@ -112,5 +113,6 @@ function render() {
 }
 
 document.addEventListener("visibilitychange", reportVisibility);
+ignoreDoubleTaps();
 link.open();
 render();
