@@ -10,7 +10,7 @@ from slappad.table import scene as scenes
 from slappad.table.scene import Option, Player, Scene, Scores, Standing
 from tests.web.fake import race, side, slamwich, spit
 
-SIZES = [(360, 640), (640, 360), (667, 375), (844, 390), (768, 1024), (1024, 768), (1366, 768)]
+SIZES = [(360, 640), (640, 360), (667, 375), (844, 390), (915, 412), (768, 1024), (1024, 768), (1366, 768)]
 NAMES = ("Christopher", "Christina", "Alexandra", "Bo", "Maximilian", "Zoë")
 SIX = tuple(Player(name, place, handicap_ms=120 * (place % 2)) for place, name in enumerate(NAMES, 1))
 TWO = SIX[:2]

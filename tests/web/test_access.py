@@ -100,6 +100,28 @@ async def test_pages_cannot_be_framed_or_load_from_elsewhere():
             policy = (await at.http.get(url)).headers["Content-Security-Policy"]
             assert "default-src 'self'" in policy
             assert "frame-ancestors 'none'" in policy
+            assert policy.endswith(f"; connect-src 'self' ws://{url.split('/')[2]}"), "Safari 15 needs it spelt out"
+        refused = await at.http.get(at.network, headers={"Host": "x; script-src *"})
+        assert "*" not in refused.headers["Content-Security-Policy"]
+
+
+@pytest.mark.parametrize("written", ["party.lan", " HTTP://Party.LAN/ "])
+@on_a_loop
+async def test_the_name_in_the_settings_is_in_the_qr_code_and_is_answered_to(written):
+    async with site(FakeHub(FULL_TABLE + f'tv = {{ network = true, port = 0, address = "{written}" }}')) as at:
+        host, port = at.web.invite.url.split("/")[2].split(":")
+        assert host == "party.lan"
+        here = f"http://{LOOPBACK}:{port}"
+        assert await at.status(here, Host=f"party.lan:{port}", Origin=f"http://party.lan:{port}") == 200
+        assert await at.status(here, Host="other.lan") == await at.status(at.local, Host="party.lan") == 403
+        assert await (await at.http.get(f"{here}/name")).json() == {"name": "party.lan"}
+        assert await (await at.http.get(f"{here}/name", headers={"Host": "party.lan"})).json() == {"name": None}
+
+
+@pytest.mark.parametrize("written", ["party.lan:8766", "my party", "", "a..b", "party.lan/join"])
+def test_an_address_that_is_no_host_is_refused(written):
+    with pytest.raises(UserError, match=r"tv\.address: should be a name"):
+        FakeHub(f'tv.address = "{written}"')
 
 
 @on_a_loop

@@ -16,7 +16,7 @@ PAUSED = Scene(Paused("Paused", "Slap to go on"), SIX)
 PAGES = {
     "simulator": ({"lobby": LOBBY, "paused": PAUSED} | GAMES, SIZES, ("slamwich-6", "spit-miss", "lobby")),
     "kiosk": ({"join": KIOSK["join"], "spit": GAMES["spit"]}, [SIZES[-1], *SIZES[:2]], ("spit",)),
-    "tv": (GAMES | KIOSK, [*SIZES[:2], (1920, 1080)], ("spit-verdict", "join", "names", "scores", "reply")),
+    "tv": (GAMES | KIOSK, [*SIZES[:2], (915, 412), (1920, 1080)], ("spit-verdict", "join", "names", "scores", "reply")),
 }
 
 

@@ -137,6 +137,8 @@ class PlayerSettings(Model):
 
 
 class TableSettings(Model):
+    #: Heads the TV page and the kiosk's title screen.
+    name: Name | None = None
     handicaps: Literal["fixed", "auto"] = "fixed"
     most_handicap_ms: Handicap = USUAL_MOST_HANDICAP_MS
 
@@ -156,6 +158,18 @@ class TvSettings(Model):
     #: Players watch the TV, so a card counts as shown once the TV has it.
     watched: bool = False
     lag_ms: float = Field(default=0, ge=0, le=1000)
+    #: The name or address in the QR code. Without it, the hotspot's or the network's.
+    address: str | None = None
+
+    @field_validator("address")
+    @classmethod
+    def _bare_host(cls, address: str | None) -> str | None:
+        if address is None:
+            return None
+        host = address.strip().lower().removeprefix("http://").rstrip("/.")
+        if len(host) > 253 or not re.fullmatch(r"([a-z0-9-]{1,63}\.)*[a-z0-9-]{1,63}", host):
+            raise ValueError('should be a name or an IPv4 address with no port, such as "party.lan" or "10.42.0.1"')
+        return host
 
 
 class KioskSettings(Model):

@@ -7,12 +7,15 @@ from collections.abc import Callable
 from aiohttp import hdrs, web
 from aiohttp.typedefs import Handler, Middleware
 
+from slappad.deprecated import old_keywords
 from slappad.web.address import own_names
 
 _HOST = re.compile(r"([a-z0-9._-]+|\[[0-9a-f:.]+\])(?::\d{1,5})?", re.ASCII)
+_POLICY = (
+    "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; form-action 'none'; "
+    "frame-ancestors 'none'"
+)
 _HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
-    "form-action 'none'; frame-ancestors 'none'",
     "Cross-Origin-Resource-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-cache",
@@ -25,10 +28,14 @@ def is_loopback(host: str) -> bool:
 
 def is_this_machine(host: str) -> bool:
     """Any address will do: unlike a name, another site cannot make one lead here."""
+    return is_address(host) or is_loopback(host) or host in own_names()
+
+
+def is_address(host: str) -> bool:
     try:
         ipaddress.ip_address(host.strip("[]"))
     except ValueError:
-        return is_loopback(host) or host in own_names()
+        return False
     return True
 
 
@@ -47,5 +54,9 @@ def same_site(is_ours: Callable[[str], bool]) -> Middleware:
     return check
 
 
-async def add_headers(_request: web.Request, response: web.StreamResponse) -> None:
-    response.headers.update(_HEADERS)
+@old_keywords(_request="request")
+async def add_headers(request: web.Request, response: web.StreamResponse) -> None:
+    host = request.headers.get(hdrs.HOST, "").lower()
+    # Before Safari 16, 'self' does not cover a page's own socket. A policy has no way to name an IPv6 address.
+    socket = f"; connect-src 'self' ws://{host}" if _HOST.fullmatch(host) and not host.startswith("[") else ""
+    response.headers.update({**_HEADERS, "Content-Security-Policy": _POLICY + socket})

@@ -15,7 +15,7 @@ from slappad.outputs import HubControls
 from slappad.table.scene import Invite, Scene, Sound
 from slappad.table.screens import Screen
 from slappad.web import drawings, guard, messages
-from slappad.web.address import lan_host
+from slappad.web.address import lan_host, mdns_name
 from slappad.web.audience import Audience, Message, new_socket
 from slappad.web.controls import SimulatorControls
 from slappad.web.devices import Shares
@@ -113,6 +113,7 @@ class Web:
         if self._network is None or not self._network.port:
             return None
         host = lan_host() if self._tv_address == EVERY_INTERFACE else self._tv_address
+        host = self._hub.settings.tv.address or host
         return host and f"http://{host}:{self._network.port}/tv"
 
     @property
@@ -176,7 +177,8 @@ class Web:
         tv = self._hub.settings.tv
         if tv.network:
             routes = {"/": file("tv.html")} | self._tv_routes(self._network_tvs) | self._party_routes
-            self._network = Listener(routes, guard.is_this_machine, Shares() if self._has_guests else None)
+            shares = Shares() if self._has_guests else None
+            self._network = Listener(routes, lambda host: host == tv.address or guard.is_this_machine(host), shares)
             await self._network.open(self._tv_address, tv.port, "tv.port in the settings")
 
     def _page_url(self, page: str) -> str:
@@ -195,7 +197,14 @@ class Web:
             is_guest = audience is self._network_tvs and self._party and self._party.is_guest(request)
             return await self._serve_tv(request, self._onlookers if is_guest else audience)
 
-        return {"/tv": file("tv.html"), "/tv/socket": socket} | files(".") | self._drawings
+        async def name(request: web.Request) -> web.Response:
+            """What a page can try if its socket to an address hangs."""
+            helps = audience is self._network_tvs and guard.is_address(request.url.host or "")
+            given = self._hub.settings.tv.address
+            other = given if given and not guard.is_address(given) else mdns_name()
+            return web.json_response({"name": other if helps else None})
+
+        return {"/tv": file("tv.html"), "/tv/socket": socket, "/name": name} | files(".") | self._drawings
 
     async def _serve_simulator(self, request: web.Request) -> web.StreamResponse:
         socket = new_socket()

@@ -12,6 +12,12 @@ const TUNES = {
 };
 const VOLUME = { sine: 0.3, triangle: 0.3, sawtooth: 0.1, square: 0.08 };
 
+/** An iPhone on silent plays no Web Audio unless it counts as music. That stops other music, so only a call does it. */
+export function ringEvenOnSilent() {
+  const session = /** @type {any} */ (navigator).audioSession;
+  if (session) session.type = "playback";
+}
+
 export class Speaker {
   _audio = new AudioContext();
 
