@@ -35,4 +35,4 @@ def replay(
     if difference := rerun.difference:
         now = difference.now.to_json() if difference.now else None
         say_json({"event": "differs", "line": difference.line, "recorded": difference.recorded, "now": now})
-    say_json(news.as_json(news.GameEnded(record.end_ns, rerun.match.game.state())))
+    say_json(news.as_json(news.GameEnded(record.end_ns, rerun.match.state())))

@@ -1,10 +1,11 @@
 """What happens in a game, for the record, the scores, the lights and the story that `replay` tells."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any, ClassVar
 
+from slappad.engine.plain import plain
 from slappad.engine.why import Explanation, Why
 from slappad.referee.race import Doubt, Finish, Tie, Verdict, gap_text, margin_text
 from slappad.referee.signals import Hit
@@ -83,7 +84,7 @@ class Event:
 
     def to_json(self) -> dict[str, Any]:
         explained = {"reason": why.reason} if (why := self.explain()) else {}
-        return {"event": self.name, **explained, **in_milliseconds(asdict(self))}
+        return {"event": self.name, **explained, **in_milliseconds(plain(self))}
 
 
 def in_milliseconds(value: Any) -> Any:
@@ -91,7 +92,7 @@ def in_milliseconds(value: Any) -> Any:
     if isinstance(value, dict):
         return dict(
             (key[:-2] + "ms", None if item is None else to_ms(item))
-            if key == "ns" or key.endswith("_ns")
+            if key == "ns" or str(key).endswith("_ns")
             else (key, in_milliseconds(item))
             for key, item in value.items()
         )

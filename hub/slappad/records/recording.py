@@ -37,7 +37,7 @@ class Recording:
                 self.result = tally.result(item.seat)
                 self.news.append(self.result)
         #: As of the last line.
-        self.state: Mapping[str, Any] = replay.match.game.state()
+        self.state: Mapping[str, Any] = replay.match.state()
         self.news.append(GameEnded(record.end_ns, self.state))
         #: The rulings that it holds are not those that this release gives.
         self.differs: bool = replay.difference is not None

@@ -1,13 +1,16 @@
 """The table: takes the referee's findings and the screens' reports, and says what to show and play."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import wraps
 from itertools import chain
+from typing import Concatenate, ParamSpec, TypeVar
 
 from slappad.engine.events import Cue
 from slappad.engine.view import GameView
 from slappad.errors import UserError
 from slappad.referee.signals import Fault, Finding, Hit, OutageReason, PadHealth, WiredPad
 from slappad.table.commands import Action, Command, Start
+from slappad.table.guard import GameFailed
 from slappad.table.hosts.host import Host, Stages
 from slappad.table.lineup import header_for
 from slappad.table.scene import Paused, Scene, Showing, Sound
@@ -18,12 +21,37 @@ from slappad.units import SECOND, earliest
 
 #: Several notices take turns.
 _NOTICE_NS = 3 * SECOND
-_REPLY_NS = 2 * SECOND
+_REPLY_NS, _FAILURE_NS = 2 * SECOND, 10 * SECOND
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+def _outlasts_a_game(method: Callable[Concatenate["TableCore", P], T]) -> Callable[Concatenate["TableCore", P], T]:
+    """If the game fails, it is set aside, and the call is made again without it."""
+
+    @wraps(method)
+    def call(self: "TableCore", /, *arguments: P.args, **keywords: P.kwargs) -> T:
+        while True:
+            try:
+                return method(self, *arguments, **keywords)
+            except GameFailed as failure:
+                self._set_game_aside(failure)
+
+    return call
+
+
+def _raise(failure: GameFailed) -> None:
+    raise failure
 
 
 class TableCore:
-    def __init__(self, host: Host, first: Iterable[Stage] = ()) -> None:
+    def __init__(
+        self, host: Host, first: Iterable[Stage] = (), on_failure: Callable[[GameFailed], None] | None = None
+    ) -> None:
+        """Without `on_failure`, as in a test, a game's failure is raised."""
         self.host = host
+        self._on_failure = on_failure or _raise
         self.settings, self.clock, self.equipment = host.settings, host.clock, host.equipment
         self._screens = host.equipment.screens
         self._countdown: int | None = None
@@ -32,6 +60,7 @@ class TableCore:
         self._set_aside: dict[WiredPad, Fault] = {}
         self._follow(first)
 
+    @_outlasts_a_game
     def present(self) -> tuple[Scene, list[Sound]]:
         """What to show now, and what there has been to hear since the last call."""
         host, stage, body = self.host, self._stage, self._stage.body()
@@ -54,6 +83,7 @@ class TableCore:
         )
         return scene, sounds
 
+    @_outlasts_a_game
     def deadline(self) -> int | None:
         turn_ns = (
             (self.clock.now_ns // _NOTICE_NS + 1) * _NOTICE_NS
@@ -68,7 +98,10 @@ class TableCore:
         for finding in findings:
             # Stopping just short lets a game have all the hits of one instant before it judges any.
             self._run_to(finding.ns - 1)
-            self._take(finding)
+            try:
+                self._take(finding)
+            except GameFailed as failure:
+                self._set_game_aside(failure)
             self._move_on()
         self._run_to(until_ns)
 
@@ -147,6 +180,7 @@ class TableCore:
             self._reply = reply.answer.format(next(each.name for each in players if each.place == reply.place))
             self._reply_ends_ns = self.clock.now_ns + _REPLY_NS
 
+    @_outlasts_a_game
     def _run_to(self, until_ns: int) -> None:
         clock = self.clock
         while True:
@@ -160,10 +194,19 @@ class TableCore:
     def _follow(self, stages: Iterable[Stage]) -> None:
         self.host.drop_game()
         self._stages: Stages = chain(stages, self.host.evening())
-        self._stage = next(self._stages)
-        self._stage.advance()
+        try:
+            self._stage = next(self._stages)
+            self._stage.advance()
+        except GameFailed as failure:
+            self._set_game_aside(failure)
         self._move_on()
 
+    def _set_game_aside(self, failure: GameFailed) -> None:
+        self._on_failure(failure)
+        self.command(Action.SKIP)
+        self._reply, self._reply_ends_ns = f"{failure.title} failed: no score", self.clock.now_ns + _FAILURE_NS
+
+    @_outlasts_a_game
     def _move_on(self) -> None:
         while self._stage.done:
             self._stage = next(self._stages)

@@ -11,6 +11,7 @@ from slappad.engine.why import Explanation
 from slappad.referee.signals import Hit, Loss, WiredPad
 from slappad.table.clock import Clock
 from slappad.table.equipment import Equipment
+from slappad.table.guard import GameFailed
 from slappad.table.inputs import Input, Listening, NewHandicap, NewHelp, Pause, Shout, Shown
 from slappad.table.journal import Journal
 from slappad.table.lineup import seat_pads
@@ -70,13 +71,12 @@ class LiveGame:
         self._leveller = leveller
         self._tally = Tally(self.header)
         self._origin_ns = self._shown_ns = 0
-        self._paused = False
+        self._paused = self._has_bots = False
         self._handicaps_stale = True
         self._listening = self.game.hears_shouts
         leveller.meet(self.header)
         for event in history:
             self._count(event)
-        match.seat_bots()
         self._tell(GameStarted(self.header, self.age_ns))
 
     @property
@@ -115,6 +115,10 @@ class LiveGame:
             self._journal.write(Pause(self.age_ns, None))
             self._hit_ns = self.age_ns
         self._paused = False
+        if not self._has_bots:
+            # Only now, so that if one fails there is a game at the table to set aside.
+            self._has_bots = True
+            self._match.seat_bots()
         self.advance()
 
     def pause(self, reason: str) -> None:
@@ -123,7 +127,11 @@ class LiveGame:
 
     def end(self) -> None:
         self._journal.end(self.age_ns)
-        self._tell(GameEnded(self.age_ns, self.game.state()))
+        try:
+            state = self._match.state()
+        except GameFailed:
+            state = {"winner": self.game.winner, "cards": []}
+        self._tell(GameEnded(self.age_ns, state))
 
     def hit(self, hit: Hit[WiredPad]) -> None:
         self._match.submit(hit.on(self.pads[hit.pad], self._origin_ns))
@@ -178,7 +186,8 @@ class LiveGame:
         # Changing a handicap while a race is up would shift its later margins.
         if self.header.handicaps == "auto" and self._handicaps_stale and not (game.is_racing or game.winner):
             self._handicaps_stale = False
-            for seat, (handicap_ns, seat_help) in self._leveller.level(self.header, lambda: game.behind(ns)).items():
+            levels = self._leveller.level(self.header, lambda: self._match.behind(ns))
+            for seat, (handicap_ns, seat_help) in levels.items():
                 if handicap_ns != game.handicaps_ns[seat]:
                     self._match.submit(NewHandicap(ns, seat, handicap_ns))
                 if seat_help != game.seat_help[seat]:

@@ -2,26 +2,48 @@
 
 Invariant: what happens depends only on the inputs and their times, never on the order in which they were
 submitted or on how `advance` was stepped. At one instant timers come first, then inputs in a fixed order.
+Whatever goes wrong in a game or its bots leaves here as `GameFailed`.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
+from functools import wraps
 from heapq import heappop, heappush
 from itertools import count
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from slappad.deprecated import OldAttribute, old_keywords
 from slappad.engine.bots import SKILLS, Bot
 from slappad.engine.chance import Chance
 from slappad.engine.events import Event, Won
+from slappad.engine.game import Page
+from slappad.engine.plain import plain
 from slappad.engine.view import GameView
 from slappad.engine.why import Explanations
 from slappad.referee.signals import Hit, Loss, Pad
+from slappad.table.guard import GameFailed, Mistake, StepLimit, check_event, check_seat, check_view
 from slappad.table.header import Header
 from slappad.table.inputs import Input, Listening, NewHandicap, NewHelp, Shout, Shown
-from slappad.units import earliest
+from slappad.units import SECOND, earliest
 
 _ORDER = {kind: rank for rank, kind in enumerate((Shown, Loss, Listening, NewHandicap, NewHelp, Shout, Hit))}
 _NO_PAD = Pad(0, "")
+#: A hundred times what the longest of our own games takes.
+_MOST_STEPS_TO_END = 1_000_000
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+def _guarded(method: Callable[Concatenate["Match", P], T]) -> Callable[Concatenate["Match", P], T]:
+    @wraps(method)
+    def call(self: "Match", /, *arguments: P.args, **keywords: P.kwargs) -> T:
+        try:
+            return method(self, *arguments, **keywords)
+        except (Exception, SystemExit) as error:
+            raise self._failure(error) from error
+
+    return call
 
 
 class Match:
@@ -30,14 +52,20 @@ class Match:
     @old_keywords(terms="header")
     def __init__(self, header: Header) -> None:
         self.header = header
-        self.game = header.new_game()
         #: Everything up to this time has happened.
         self.now_ns = -1
         self._bots: list[Bot] = []
         self._waiting: list[tuple[int, int, Pad, int, Input]] = []
         self._arrivals = count()
         self.explanations = Explanations()
+        self._steps = StepLimit()
+        self._view_checked = self._won = False
+        try:
+            self.game = header.new_game()
+        except (Exception, SystemExit) as error:
+            raise GameFailed(header.kind, error) from error
 
+    @_guarded
     def seat_bots(self, *bots: Bot) -> None:
         """Let bots play: these, and the header's. A replay has their hits already, and does not call this."""
         for seat, seated in self.header.seated.items():
@@ -56,36 +84,68 @@ class Match:
         pad = item.pad if isinstance(item, Hit) else _NO_PAD
         heappush(self._waiting, (ns, _ORDER[type(item)], pad, next(self._arrivals), item))
 
+    @_guarded
     def deadline(self) -> int | None:
         """When something next happens, if no input comes first."""
         due_ns = earliest(self.game.deadline(), self._waiting[0][0] if self._waiting else None, self._next_wake())
         return None if due_ns is None else max(due_ns, self.now_ns + 1)
 
+    @_guarded
     def view(self, now_ns: int) -> GameView:
         view, explanations = self.game.view(now_ns), self.explanations.at(now_ns)
+        if not self._view_checked:
+            check_view(view, self.header.seated)
+            self._view_checked = True
         return replace(view, explanations=explanations) if explanations else view
 
+    @_guarded
     def next_tick(self, now_ns: int) -> int | None:
         """When the view next changes with time alone."""
-        return earliest(self.game.next_tick(now_ns), self.explanations.next_tick(now_ns))
+        if (tick_ns := self.game.next_tick(now_ns)) is not None and tick_ns <= now_ns:
+            raise Mistake("`next_tick` must give a later time than it is given, or None")
+        return earliest(tick_ns, self.explanations.next_tick(now_ns))
+
+    @_guarded
+    def state(self) -> dict[str, Any]:
+        return dict(plain(self.game.state()))
+
+    @_guarded
+    def lesson(self) -> tuple[Page, ...]:
+        return tuple(self.game.lesson())
+
+    @_guarded
+    def behind(self, now_ns: int) -> Mapping[int, int]:
+        behind = self.game.behind(now_ns)
+        return {seat: behind[seat] for seat in self.header.seated}
 
     def advance(self, until_ns: int) -> Iterator[Input | Event]:
         """Each input as it is applied, and each event as it happens."""
+        try:
+            yield from self._advance(until_ns)
+        except (Exception, SystemExit) as error:
+            raise self._failure(error) from error
+
+    def _advance(self, until_ns: int) -> Iterator[Input | Event]:
         game = self.game
         while True:
             if game.events:
                 events, game.events = game.events, []
-                self._explain(events)
+                self._take(events)
                 yield from events
+            if game.winner is not None:
+                check_seat(game.winner, self.header.seated, "the winner")
             timer_ns, wake_ns = game.deadline(), self._next_wake()
             input_ns = self._waiting[0][0] if self._waiting else None
             ns = earliest(timer_ns, wake_ns, input_ns)
             if ns is None or ns > until_ns:
                 break
+            self._view_checked = False
             if ns == timer_ns:
                 self.now_ns = max(self.now_ns, ns)
+                self._steps.step(self.now_ns, by_bot=False)
                 game.expire()
             elif ns == wake_ns:
+                self._steps.step(ns, by_bot=True)
                 self._wake_bots(ns)
                 continue
             else:
@@ -104,20 +164,33 @@ class Match:
 
     def play_out(self, limit_ns: int) -> tuple[int | None, int]:
         """Let the bots play to the end. Returns the winner, and how long it took."""
-        for item in self.advance(limit_ns):
-            if isinstance(item, Won):
-                return item.seat, item.ns
+        while (due_ns := self.deadline()) is not None and due_ns <= limit_ns:
+            for item in self.advance(min(due_ns + 60 * SECOND, limit_ns)):
+                if isinstance(item, Won):
+                    return item.seat, item.ns
+            if self._steps.total > _MOST_STEPS_TO_END:
+                break
         return None, limit_ns
 
-    def _explain(self, events: list[Event]) -> None:
+    def _failure(self, error: BaseException) -> GameFailed:
+        if not self._won:
+            # Nobody is to take it for a game that was won.
+            self.game.winner = None
+        return error if isinstance(error, GameFailed) else GameFailed(self.header.kind, error)
+
+    def _take(self, events: list[Event]) -> None:
         for event in events:
+            check_event(event, self.header.seated)
             if event.fresh_start:
                 self.explanations.clear()
             elif event.doer:
                 self.explanations.withdraw(event.doer)
             # What a bot does for nothing is news to nobody.
-            if (why := event.explain()) and (why.costly or not self.header.seated[why.seat].bot):
-                self.explanations.add(event.ns, why)
+            if why := event.explain():
+                check_seat(why.seat, self.header.seated, "the seat of an explanation")
+                if why.costly or not self.header.seated[why.seat].bot:
+                    self.explanations.add(event.ns, why)
+        self._won = self._won or any(isinstance(event, Won) for event in events)
 
     def _next_wake(self) -> int | None:
         if self.game.winner:
@@ -128,6 +201,8 @@ class Match:
         for bot in self._bots:
             if bot.wake_ns == ns:
                 if role := bot.act(ns):
+                    if role not in self.header.roles:
+                        raise Mistake(f"a bot hit {role!r}, which is not one of its ROLES")
                     self.submit(Hit(Pad(bot.seat, role), ns, bot=True))
                     # It looks again once its hit has landed.
                     if bot.wake_ns == ns:

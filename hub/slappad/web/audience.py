@@ -12,6 +12,7 @@ from typing import Any
 
 from aiohttp import WSCloseCode, WSMsgType, web
 
+from slappad.engine.plain import plain
 from slappad.table.scene import Showing
 
 #: A quiet page is pinged after this long, and dropped if half as long again brings no answer.
@@ -33,11 +34,7 @@ class Message:
 
     @cached_property
     def text(self) -> str:
-        return json.dumps({"type": self.kind, **self.content()}, default=_by_field, separators=(",", ":"))
-
-
-def _by_field(value: Any) -> dict[str, object]:
-    return {field.name: getattr(value, field.name) for field in fields(value)}
+        return json.dumps({"type": self.kind, **self.content()}, default=plain, separators=(",", ":"))
 
 
 class Viewer:
