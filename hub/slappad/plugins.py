@@ -91,8 +91,7 @@ class InstalledGames(Mapping[str, Kind]):
                 # This one takes time at every start, and our own games have tests.
                 if not _is_ours(entry):
                     _check_rules(kind.RULES)
-                    for variant in kind.VARIANTS:
-                        kind.RULES().resolved(**variant.rules)
+                    _try_menus(kind)
                 games[name] = kind
             except (Exception, SystemExit) as error:
                 failures.append(Failure(name, entry, error))
@@ -200,6 +199,16 @@ def _check_rules(rules: type[Rules]) -> None:
                 json.dumps(value)
             except TypeError:
                 raise _Unfit(f"its rule {key} cannot be kept in a record, which is JSON") from None
+
+
+def _try_menus(kind: Kind) -> None:
+    """What a menu asks of the class, before there is any match to guard."""
+    for choices in ({}, *(variant.rules for variant in kind.VARIANTS)):
+        rules = kind.RULES().resolved(**choices)
+        kind.roles_needed(rules)
+        for seats in kind.SEATS:
+            kind.minutes(rules, seats)
+            kind.role(seats, 0, False)
 
 
 def _are_texts(items: object) -> bool:

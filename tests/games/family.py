@@ -19,8 +19,8 @@ from slappad.units import SECOND
 
 ADULT = SKILLS[BotLevel.HARD]
 CHILDREN_MS = (800, 1200, 1600)
-_TWO_PADS = config.parse("player = [{}, {}, { pads = [5, 6] }, { pads = [12, 13] }]\ntable.most_handicap_ms = 400")
-_ONE_PAD = config.parse("player = [{ pads = [17] }, { pads = [22] }]\ntable.most_handicap_ms = 400")
+_TWO_PADS = config.parse("player = [{}, {}, { pads = [5, 6] }, { pads = [12, 13] }]")
+_ONE_PAD = config.parse("player = [{ pads = [17] }, { pads = [22] }]")
 
 
 def child(reaction_ms, blunders=0.1):
@@ -56,7 +56,10 @@ def play(game, people, seed, one_pad=False, journal=None, most_ms=None, **rules)
             skilled = isinstance(person, Skill)
             match.seat_bots(match.game.bot(seat, person, chance) if skilled else person(match.game, seat, chance))
     journal = SimpleNamespace(write=journal or (lambda _: None), finish=lambda _: None)
-    clock, leveller = Clock(0), Leveller(most_ms or settings.table.most_handicap_ms)
+    clock, leveller = (
+        Clock(0),
+        Leveller.of(config.parse(f"table.most_handicap_ms = {most_ms}") if most_ms else settings),
+    )
     live = LiveGame(settings, journal, clock, Equipment(settings.tv, "pin"), Speaker(True), match, leveller)
     live.resume()
     while not live.game.winner:

@@ -4,13 +4,14 @@ import json
 
 import pytest
 
+from slappad.engine.events import Cue
 from slappad.engine.help import Help
 from slappad.records.lines import to_json
 from slappad.records.record import read_record
 from slappad.records.replay import Replay
 from slappad.records.story import story
 from slappad.table.header import Header
-from slappad.table.inputs import NewHelp
+from slappad.table.inputs import NewHandicap, NewHelp
 from slappad.table.tally import Leveller
 from slappad.units import MS
 from tests.games.family import ADULT, CHILDREN_MS, child, play, share
@@ -102,8 +103,18 @@ def test_a_resting_players_hits_are_free_and_do_nothing():
     assert ([card.ns / MS for card in game.events("play")], game.events("miss")) == ([4000, 5600], [])
 
 
-@pytest.mark.parametrize(("most_ms", "lowest", "highest"), [(300, 300, 300), (400, 1000, 2000)])
-def test_a_limit_that_was_chosen_holds_with_kids_and_the_usual_one_gives_way(most_ms, lowest, highest):
+@pytest.mark.parametrize(("most_ms", "lowest", "highest"), [(300, 300, 300), (400, 400, 400), (None, 1000, 2000)])
+def test_a_limit_that_is_given_holds_with_kids(most_ms, lowest, highest):
     items = []
     play("slamwich", [child(1600), ADULT], seed=1, journal=items.append, most_ms=most_ms)
     assert lowest * MS <= max(getattr(item, "handicap_ns", 0) for item in items) <= highest * MS
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_beside_a_child_who_never_dares_to_slap_the_adult_is_slowed_by_the_fourth_pile(seed):
+    items = []
+    live = play("slamwich", [None, ADULT], seed, journal=items.append)
+    takes = [item.ns for item in items if getattr(item, "cue", None) is Cue.TAKE]
+    slowed = next(item for item in items if isinstance(item, NewHandicap))
+    assert (slowed.seat, slowed.handicap_ns > 400 * MS, live.players[0].gentle) == (2, True, True)
+    assert slowed.ns < takes[3]

@@ -162,7 +162,7 @@ def test_a_game_that_fails_when_it_is_resumed_does_not_keep_the_kiosk_from_start
     for _ in range(2):
         with VirtualTable(folder=tmp_path) as table:
             assert table.screen == "title"
-    assert ["its game failed" in message for message in caplog.messages] == [True]
+    assert ["failed: ZeroDivisionError" in message for message in caplog.messages] == [True]
 
 
 def test_the_section_and_the_records_of_a_game_that_failed_say_so(install, tmp_path, caplog):

@@ -41,5 +41,6 @@ def test_importing_it_loads_nothing_heavy():
     assert {name for name in loaded if name.partition(".")[0] not in sys.stdlib_module_names} == {
         "slappad",
         "slappad._compat",
+        "slappad._compat.moves",
     }
     assert not loaded & {"asyncio", "dataclasses", "importlib.metadata", "logging", "typing"}

@@ -1,6 +1,7 @@
 """The parts behind the table, which load while the panel starts: records, scores, microphone and watchdog."""
 
 import asyncio
+import logging
 from collections.abc import Iterable
 from contextlib import AsyncExitStack, closing
 from functools import partial
@@ -22,6 +23,7 @@ from slappad.scores.keeper import ScoreKeeper
 from slappad.table.clock import Clock
 from slappad.table.core import TableCore
 from slappad.table.equipment import Equipment, NoScreen
+from slappad.table.guard import GameFailed
 from slappad.table.hosts.host import Host
 from slappad.table.news import Listener
 from slappad.table.stages.base import Stage
@@ -61,7 +63,11 @@ def open_table(options: RunOptions, source: Source, driver: Driver, parts: Async
     if not kiosk:
         # A kiosk that is stopped leaves its game open, to carry on with at the next start.
         parts.callback(host.drop_game)
-    return TableCore(host, first)
+    return TableCore(host, first, _log_failure)
+
+
+def _log_failure(failure: GameFailed) -> None:
+    logging.getLogger("slappad").error("%s It is set aside, with no score.", failure, exc_info=failure.raised)
 
 
 def _open_kiosk(

@@ -52,8 +52,12 @@ def simulate(
         match.seat_bots()
         winner, length_ns = match.play_out(LONGEST_GAME_NS)
         played_ns += length_ns
-        if winner:
-            wins[winner - 1] += 1
+        if winner is None:
+            raise UserError(
+                f'the game "{lineup.game}" failed: its bots did not bring game {number + 1} to an end, and perhaps '
+                "never would. Check its rules, and that it calls `win`."
+            )
+        wins[winner - 1] += 1
         if as_json:
             say_json({"event": "game", "number": number + 1, "winner": winner, "ms": to_ms(length_ns)})
     if as_json:

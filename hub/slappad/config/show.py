@@ -35,6 +35,8 @@ def _section(section: Model) -> Iterator[str]:
         follows = key in leaders and key not in section.model_fields_set
         if follows:
             yield f"# {_line(key, value)}  (follows the {leaders[key]})"
+        elif key == "most_handicap_ms" and key not in section.model_fields_set:
+            yield f"# {_line(key, value)}  (2000 with kids)"
         elif key == "reset_pin" and isinstance(section, DisplaySettings) and section.reset_wire is None:
             # Written out, it would be driven.
             yield f"# {_line(key, value)}  (not in use)"

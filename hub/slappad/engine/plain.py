@@ -27,7 +27,7 @@ class NotPlain(TypeError):
 
 def plain(value: Any) -> Any:
     """An enum becomes its value, a set a sorted list, and a dataclass a dictionary. Raises `NotPlain`."""
-    kind = type(value)
+    kind: type = type(value)
     if kind in _AS_THEY_ARE:
         return value
     if isinstance(value, tuple | list):

@@ -42,14 +42,14 @@ def _outlasts_a_game(method: Callable[Concatenate["TableCore", P], T]) -> Callab
 
 
 def _raise(failure: GameFailed) -> None:
-    raise failure
+    raise failure.raised or failure
 
 
 class TableCore:
     def __init__(
         self, host: Host, first: Iterable[Stage] = (), on_failure: Callable[[GameFailed], None] | None = None
     ) -> None:
-        """Without `on_failure`, as in a test, a game's failure is raised."""
+        """Without `on_failure`, as in a test, what a game raises is not caught."""
         self.host = host
         self._on_failure = on_failure or _raise
         self.settings, self.clock, self.equipment = host.settings, host.clock, host.equipment

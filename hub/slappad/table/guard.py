@@ -20,10 +20,12 @@ class Mistake(Exception):
 
 
 class GameFailed(UserError):
-    """A game's own code raised, or broke a rule. `__cause__` has the traceback."""
+    """A game's own code raised, or broke a rule."""
 
     def __init__(self, kind: type[Game[Any]], error: BaseException) -> None:
-        cause = str(error) if isinstance(error, Mistake | NotPlain) else f"{error!r}{_place(kind, error)}"
+        #: None if it only broke a rule.
+        self.raised = None if isinstance(error, Mistake | NotPlain) else error
+        cause = f"{error!r}{_place(kind, error)}" if self.raised else str(error)
         super().__init__(f'the game "{kind.NAME}" failed: {cause}.')
         self.title = kind.TITLE
 

@@ -8,14 +8,13 @@ from collections import deque
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from slappad.config.sections import USUAL_MOST_HANDICAP_MS
 from slappad.engine.help import Help
 from slappad.table.header import Header
 from slappad.units import MS, from_ms
 
 _REMEMBERED = 7
-#: As much as a record can hold. It stands in for the usual limit, which `slappad check` writes into settings unasked.
-_MOST_HANDICAP_NS = 2000 * MS
+#: Whoever sits out this many piles may not dare to slap, and is taken to be this slow until they do.
+_SHY_PILES, _SHY_REACTION_NS = 3, 1200 * MS
 _MOST_REST_NS = 4000 * MS
 _STEP_NS, _REST_STEP_NS = 10 * MS, 100 * MS
 #: Equal players' times differ by less than this ratio.
@@ -36,6 +35,8 @@ class Paces:
 
     reactions_ns: deque[int] = field(default_factory=lambda: deque(maxlen=_REMEMBERED))
     moves_ns: deque[int] = field(default_factory=lambda: deque(maxlen=_REMEMBERED))
+    #: Piles since their last slap.
+    sat_out: int = 0
 
 
 def even_out(
@@ -45,11 +46,12 @@ def even_out(
     # A game has few races, so one quick slap counts at once.
     slaps = {seat: each.reactions_ns for seat, each in times.items() if each.reactions_ns}
     reactions = {seat: min(_usual(recent), recent[-1]) for seat, recent in slaps.items()}
+    for seat, each in times.items():
+        if each.sat_out >= _SHY_PILES and not header.seated[seat].bot:
+            reactions[seat] = max(reactions.get(seat, 0), _SHY_REACTION_NS)
     moves = {seat: _usual(each.moves_ns) for seat, each in times.items() if each.moves_ns}
     level = _LEVEL_GAPS_WITH_RESTS if moves else _LEVEL_GAPS
     in_races, in_moves = _slowing(header, reactions, behind, level), _slowing(header, moves, behind, level)
-    if most_ns == USUAL_MOST_HANDICAP_MS * MS:
-        most_ns = _MOST_HANDICAP_NS
     levels = {}
     for seat, seated in header.seated.items():
         in_race_ns = max(in_races.get(seat, 0), in_moves.get(seat, 0) * _MOVE_IN_RACE)

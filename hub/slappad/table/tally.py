@@ -3,7 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping
 from statistics import median
+from typing import Self
 
+from slappad.config import Settings
 from slappad.deprecated import old_keywords
 from slappad.engine.events import Cue, Event, Finished
 from slappad.engine.help import Help
@@ -15,6 +17,7 @@ from slappad.units import MS, from_ms, to_ms
 #: Anything quicker was a guess, not a reaction.
 _QUICKEST_NS = 100 * MS
 _ENOUGH = 3
+_MOST_WITH_KIDS_MS = 2000
 _STEP_NS = 10 * MS
 
 
@@ -52,12 +55,19 @@ class Tally:
 class Leveller:
     """Slows each player to the slowest person's usual pace. It lasts through a group's games."""
 
-    def __init__(self, most_ms: float) -> None:
+    def __init__(self, most_ms: float, most_with_kids_ms: float | None = None) -> None:
         self._most_ns = from_ms(most_ms)
+        self._most_with_kids_ns = from_ms(most_ms if most_with_kids_ms is None else most_with_kids_ms)
         self._times: defaultdict[int, Paces] = defaultdict(Paces)
         self._seats: dict[tuple[object, ...], int] = {}
         #: As of the latest take, so that a handicap does not change with every card.
         self._behind: Mapping[int, int] | None = None
+
+    @classmethod
+    def of(cls, settings: Settings) -> Self:
+        """A limit that the settings give holds at any pace. Without one, children get all that a record can hold."""
+        is_given = "most_handicap_ms" in settings.table.model_fields_set
+        return cls(settings.table.most_handicap_ms, None if is_given else _MOST_WITH_KIDS_MS)
 
     def meet(self, header: Header) -> None:
         """A game starts. What is known of each player moves to their new seat, and whoever has left is forgotten."""
@@ -70,11 +80,16 @@ class Leveller:
         self._seats, self._behind = seats, None
 
     def count(self, event: Event) -> None:
+        is_race, is_take = isinstance(event, Finished) and event.won, event.cue is Cue.TAKE
+        for paces in (self._times[seat] for seat in self._seats.values()) if is_race or is_take else ():
+            # Until someone has slapped once, even a pile that nobody raced for counts.
+            paces.sat_out += is_race if paces.reactions_ns else is_take
         if measured := reaction(event):
             self._times[measured[0]].reactions_ns.append(measured[1])
+            self._times[measured[0]].sat_out = 0
         elif event.move_ns is not None and (seat := event.about):
             self._times[seat].moves_ns.append(event.move_ns)
-        if event.cue is Cue.TAKE:
+        if is_take:
             self._behind = None
 
     def level(self, header: Header, behind: Callable[[], Mapping[int, int]]) -> Mapping[int, tuple[int, Help]]:
@@ -82,7 +97,7 @@ class Leveller:
         if header.game_rules.pace != "slow" or not self._most_ns:
             return {seat: (ns, Help()) for seat, ns in self.handicaps_ns(header).items()}
         self._behind = self._behind or behind()
-        return even_out(header, self._times, self._behind, self._most_ns)
+        return even_out(header, self._times, self._behind, self._most_with_kids_ns)
 
     @old_keywords(terms="header")
     def handicaps_ns(self, header: Header) -> Mapping[int, int]:

@@ -14,6 +14,7 @@ from slappad.referee.signals import Sensor
 from slappad.table.clock import Clock
 from slappad.table.commands import Start, with_bots
 from slappad.table.lineup import header_for, places_with_second_pad
+from slappad.table.match import Match
 from slappad.table.scene import Option
 from slappad.table.speaker import Speaker
 from slappad.table.stages.base import Outcome
@@ -194,7 +195,7 @@ class Choices:
         sensors = {sensor for pad, sensor in self._settings.sensors.items() if pad.place in self._places}
         # At any other time, the press itself could cost a card.
         pausing = "Hold a button 3 s at a result, let go" if Sensor.BUTTON in sensors else "Knock 4 times at a result"
-        return (*header_for(self._lineup(kind, style), self._settings).new_game().lesson(), Page("To pause", pausing))
+        return (*Match(header_for(self._lineup(kind, style), self._settings)).lesson(), Page("To pause", pausing))
 
 
 def _bots_option(count: int) -> Option:

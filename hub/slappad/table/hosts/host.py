@@ -63,7 +63,7 @@ class Host:
         self._players = wired_players(settings)
         self._recent_hits = RecentHits()
         self._lead = 1
-        self._leveller = Leveller(settings.table.most_handicap_ms)
+        self._leveller = Leveller.of(settings)
 
     def evening(self) -> Stages:
         while self.lineup:
@@ -81,8 +81,9 @@ class Host:
             particulars = {"seed": self.seed, "lead": self._lead, "stamps": self.equipment.stamps}
             header = header_for(lineup, self.settings, live=self.journal.new_mark(), deal=self.deal, **particulars)
             self.seed, self.deal = self.seed + 1, None
+            match = Match(header)
             self.journal.begin(header)
-            if not (yield from self._see_through(self._go_live(Match(header)), None)):
+            if not (yield from self._see_through(self._go_live(match), None)):
                 return
 
     def carry_on(self, match: Match, history: Sequence[Event]) -> Stages:
@@ -137,7 +138,7 @@ class Host:
         return ()
 
     def _start_afresh(self, lineup: Start) -> None:
-        self._lead, self._leveller = lineup.dealer or 0, Leveller(self.settings.table.most_handicap_ms)
+        self._lead, self._leveller = lineup.dealer or 0, Leveller.of(self.settings)
 
     def _go_live(self, match: Match, history: Sequence[Event] = ()) -> LiveGame:
         return LiveGame(
