@@ -3,8 +3,11 @@ from contextlib import ExitStack
 import pytest
 
 from slappad.config import parse
-from slappad.doctor import display, examine, pads
+from slappad.doctor import display, examine, findings, pads
 from slappad.doctor.finding import State
+from slappad.referee.signals import OutageReason
+from slappad.table.equipment import Equipment
+from slappad.table.screens import Screen
 from tests.display.controller import Controller, wire_up
 
 ON_PINS = '[pads]\nsource = "gpiozero"\npin_factory = "mock"\n[display]\n'
@@ -15,13 +18,15 @@ def adapters(monkeypatch, tmp_path):
     monkeypatch.setattr(display, "I2C_ADAPTERS", tmp_path)
     monkeypatch.setattr(display, "holders", lambda settings: {})
     monkeypatch.setattr(pads, "LISTEN_NS", 0)
+    monkeypatch.setattr(display, "sleep", lambda seconds: None)
+    monkeypatch.setattr(display, "perf_counter", lambda: 0)
 
 
 @pytest.mark.parametrize(
     ("hertz", "state", "words"),
     [
-        (100_000, State.WARNING, "100 kHz, so a whole picture takes 92 ms. Add dtparam=i2c_arm_baudrate=400000"),
-        (400_000, State.OK, "400 kHz, so a whole picture takes 23 ms."),
+        (100_000, State.WARNING, "100 kHz. Add dtparam=i2c_arm_baudrate=400000"),
+        (400_000, State.OK, "400 kHz."),
         (None, State.SKIPPED, "the kernel gives no speed for I2C 1."),
     ],
 )
@@ -54,10 +59,10 @@ def test_the_picture_stays_up_while_the_pads_are_heard_and_then_the_panel_is_fre
 
 def test_a_panel_at_another_address_is_broken_and_the_rest_is_still_checked(monkeypatch):
     wire_up(monkeypatch, Controller(address=0x3D))
-    findings = dict(examine(parse(ON_PINS)))
-    assert findings["panel"].state is State.BROKEN
-    assert "display.address" in findings["panel"].text
-    assert {"pads", "data"} <= findings.keys()
+    found = dict(examine(parse(ON_PINS)))
+    assert found["panel"].state is State.BROKEN
+    assert "display.address" in found["panel"].text
+    assert {"pads", "data"} <= found.keys()
 
 
 def test_a_running_kiosks_panel_is_left_alone(monkeypatch):
@@ -74,3 +79,25 @@ def test_a_silent_panel_may_need_a_reset_or_be_one_that_never_acknowledges(monke
     assert finding.state is State.BROKEN
     for words in (advice, "never acknowledge", 'a 0.96" one answers on the same wires', "Buy one"):
         assert words in finding.text
+
+
+@pytest.mark.parametrize(("hertz", "state", "ms"), [(400_000, State.OK, 23), (250_000, State.WARNING, 37)])
+def test_a_frame_is_timed_on_the_bus_whatever_speed_was_asked_for(monkeypatch, hertz, state, ms):
+    controller = wire_up(monkeypatch, Controller())
+    monkeypatch.setattr(display, "perf_counter", lambda: controller.bytes_sent * 9 / hertz)
+    with ExitStack() as lit:
+        _, timed = display.panel(parse(ON_PINS), lit)
+    assert (timed.state, f"took {ms} ms" in timed.text) == (state, True)
+
+
+@pytest.mark.parametrize(
+    ("live", "state"), [(Screen.PANEL, State.OK), (Screen.TV, State.WARNING), (None, State.BROKEN)]
+)
+def test_a_running_kiosk_is_examined_without_touching_its_panel(monkeypatch, live, state):
+    controller, settings = wire_up(monkeypatch, Controller()), parse(ON_PINS)
+    equipment = Equipment(settings.tv, "pin")
+    equipment.screens.set_live(live, True)
+    equipment.outage = OutageReason.BOARD_UNPLUGGED
+    found = dict(findings(settings, equipment))
+    assert (found["panel"].state, found["pads"].state, found["games"].state) == (state, State.BROKEN, State.OK)
+    assert controller.bytes_sent == 0

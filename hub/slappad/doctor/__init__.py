@@ -8,6 +8,7 @@ from slappad.config import Settings
 from slappad.doctor import display, effects, extras, pads
 from slappad.doctor.finding import Finding, State
 from slappad.errors import UserError
+from slappad.table.equipment import Equipment
 
 Check = Callable[[Settings], Iterable[Finding]]
 
@@ -26,9 +27,27 @@ def examine(settings: Settings) -> Iterator[tuple[str, Finding]]:
             yield "pads", Finding(State.SKIPPED, "they cannot be reached.")
     # After the pads, which a buzzer could shake.
     yield from _run("effects", effects.lights_and_buzzer, settings)
+    yield from _run("microphone", extras.microphone, settings)
+    yield from _without_hardware(settings)
+
+
+def findings(settings: Settings, equipment: Equipment) -> list[tuple[str, Finding]]:
+    """For a running kiosk, whose `equipment` speaks for the pads and the panel. Opens no device, but may block."""
+    if equipment.outage:
+        heard = Finding(State.BROKEN, f"{equipment.outage}. Check their cable.")
+    else:
+        heard = Finding(State.OK, "the kiosk is listening to them.")
+    return [
+        ("pads", heard),
+        *_run("bus", display.bus, settings),
+        *_run("panel", partial(display.in_use, screens=equipment.screens), settings),
+        *_without_hardware(settings),
+    ]
+
+
+def _without_hardware(settings: Settings) -> Iterator[tuple[str, Finding]]:
     yield from _run("data", extras.data, settings)
     yield from _run("games", extras.games, settings)
-    yield from _run("microphone", extras.microphone, settings)
     if settings.mqtt.broker:
         from slappad.doctor.mqtt import broker
 

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
 from pathlib import Path
+from statistics import median
+from time import perf_counter, sleep
 from typing import TYPE_CHECKING
 
 from slappad.config import Settings
@@ -11,14 +13,19 @@ from slappad.doctor.finding import Finding, State
 from slappad.errors import UserError
 from slappad.pads import source_name
 from slappad.setup.pins import holders, is_running
+from slappad.table.screens import Screen, Screens
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
+    from slappad.display.panel import Panel
+
 I2C_ADAPTERS = Path("/sys/bus/i2c/devices")
 FAST_I2C_HZ = 400_000
-#: The picture's 1,024 bytes, each with its acknowledgement.
-_I2C_FRAME_BITS = 1024 * 9
+#: Between what a whole picture takes at a true 400 kHz, and at the 250 kHz to which an idle Pi lets that sag.
+SLOW_FRAME_MS = 33
+_REST_S = 0.15
+_SPEED_REMEDY = "`slappad kiosk install` sets a speed that holds."
 
 
 def bus(settings: Settings) -> Iterator[Finding]:
@@ -47,6 +54,7 @@ def panel(settings: Settings, lit: ExitStack) -> Iterator[Finding]:
     except NoAnswer as fault:
         raise UserError(f"{fault}. {silent_panel(display)}") from None
     lit.callback(oled.close)
+    frame_ms = _time_a_frame(oled)
     oled.show(picture())
     oled.check()
     reached = f"answers at 0x{display.address:02X}" if display.bus == "i2c" else "cannot answer, but was sent a picture"
@@ -55,6 +63,40 @@ def panel(settings: Settings, lit: ExitStack) -> Iterator[Finding]:
         f'the panel on {device_path(display)} {reached}. It should now say "slappad" inside a frame; if not, check '
         f"that it is an {display.driver.upper()} (display.driver) and its wires.",
     )
+    took = f"a whole picture took {frame_ms:.0f} ms."
+    if frame_ms <= SLOW_FRAME_MS:
+        yield Finding(State.OK, took)
+    else:
+        remedy = _SPEED_REMEDY if display.bus == "i2c" else "Raise display.spi_mhz, or remove it."
+        yield Finding(State.WARNING, f"{took} Cards will be slow to appear. {remedy}")
+
+
+def _time_a_frame(oled: "Panel") -> float:
+    """In milliseconds. Only what changes is sent, so every pixel is changed."""
+    from PIL import Image
+
+    from slappad.display import HEIGHT, WIDTH
+
+    times = []
+    for lit in (1, 0, 1):
+        # A busy Pi speeds its bus up, and between two cards it is idle.
+        sleep(_REST_S)
+        frame, start = Image.new("1", (WIDTH, HEIGHT), lit), perf_counter()
+        oled.show(frame)
+        times.append(perf_counter() - start)
+    return 1000 * median(times)
+
+
+def in_use(settings: Settings, screens: Screens) -> Iterator[Finding]:
+    """What a running kiosk knows of its panel."""
+    if not _wants_a_panel(settings):
+        return
+    if Screen.PANEL in screens.live:
+        yield Finding(State.OK, "the kiosk is drawing on it.")
+    elif Screen.TV in screens.live:
+        yield Finding(State.WARNING, "none answers, so the TV shows the cards. If there is one, check its wires.")
+    else:
+        yield Finding(State.BROKEN, "none answers, and no TV page is open. Check its wires, or open the TV page.")
 
 
 def silent_panel(display: DisplaySettings) -> str:
@@ -93,10 +135,10 @@ def _i2c(display: DisplaySettings) -> Finding:
         hertz = 0
     if not hertz:
         return Finding(State.SKIPPED, f"the kernel gives no speed for {name}.")
-    speed = f"{name} runs at {hertz / 1000:g} kHz, so a whole picture takes {1000 * _I2C_FRAME_BITS / hertz:.0f} ms."
+    speed = f"{name} is set to {hertz / 1000:g} kHz."
     if hertz >= FAST_I2C_HZ:
         return Finding(State.OK, speed)
-    remedy = f"Add dtparam=i2c_arm_baudrate={FAST_I2C_HZ} to /boot/firmware/config.txt and reboot."
+    remedy = f"Add dtparam=i2c_arm_baudrate={FAST_I2C_HZ} to /boot/firmware/config.txt and reboot; or {_SPEED_REMEDY}"
     return Finding(State.WARNING, f"{speed} {remedy}")
 
 

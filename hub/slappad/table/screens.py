@@ -17,18 +17,18 @@ class Screens:
     def __init__(self, tv: TvSettings) -> None:
         self._ranking = ((Screen.TV,) if tv.watched else ()) + (Screen.PANEL, Screen.PAGE, Screen.TV)
         self._tv_lag_ns = from_ms(tv.lag_ms)
-        self._live: set[Screen] = set()
+        self.live: set[Screen] = set()
         self._latest: dict[Screen, Showing] = {}
 
     @property
     def lead(self) -> Screen | None:
-        return next((screen for screen in self._ranking if screen in self._live), None)
+        return next((screen for screen in self._ranking if screen in self.live), None)
 
     def set_live(self, screen: Screen, live: bool) -> None:
         if live:
-            self._live.add(screen)
+            self.live.add(screen)
         else:
-            self._live.discard(screen)
+            self.live.discard(screen)
             self._latest.pop(screen, None)
 
     def report(self, screen: Screen, showing: Showing) -> None:
