@@ -171,9 +171,10 @@ def test_a_hidden_name_is_off_the_boards_but_its_games_count_when_it_comes_back(
     assert [row.name for row in (*hub.scores.tonight, *hub.scores.all_time)] == ["Bo", "Bo"]
     assert answer(hub.keeper.names()) == (KnownName("Bo", False, 1, True), KnownName("RUDE", True, 1, True))
     assert [answer(hub.keeper.results(name)).tonight.rank for name in ("rude", "Bo")] == [None, 1]
+    assert hub.scores.hidden == {"rude"}
     assert "RUDE" not in answer(hub.keeper.csv())
     answer(hub.keeper.rename("rude", "Rudy"))
-    assert not wins(hub.scores.tonight)
+    assert (wins(hub.scores.tonight), hub.scores.hidden) == ({}, {"rudy"})
     answer(hub.keeper.hide("rudy", False))
     assert wins(hub.shown.tonight) == {"Rudy": 1}
 

@@ -29,6 +29,7 @@ def test_the_command_prints_what_1_0_printed(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
     released_file(tmp_path / "slappad")
     printed = [row for row in map(json.loads, scores("--json").splitlines()) if row["period"] == "all-time"]
+    assert [row.pop("rank") for row in printed] == [1, 2]
     assert printed == [json.loads(line) for line in (RELEASED / "all-time.jsonl").read_text().splitlines()]
 
 

@@ -95,6 +95,15 @@ def test_the_leaderboard_is_cut_short_but_the_export_is_not(tmp_path):
     assert file.scores.all_time == stored(tmp_path).all_time[:ROWS]
 
 
+def test_level_guests_share_a_rank_and_none_of_tonights_winners_is_cut_off(tmp_path):
+    file = ScoresFile(tmp_path)
+    for number, winner in enumerate(["Zed", "Zed", *(f"Guest {each}" for each in range(ROWS + 5))]):
+        file.add(game(number, winner), at(0), print)
+    play(file, game("last", "Zed", "Guest 0"))
+    assert [row.rank for row in file.scores.tonight] == [1, *[2] * (ROWS + 4), ROWS + 6]
+    assert [row.rank for row in file.scores.all_time] == [1, *[2] * (ROWS - 1)]
+
+
 names = st.sampled_from("ABCD")
 times = st.lists(st.sampled_from([0, 250, 250.5, 400]) | st.floats(0, 5000), max_size=8).map(tuple)
 

@@ -1,5 +1,7 @@
 """`slappad scores`: print or export tonight's and all-time scores."""
 
+import os
+import stat
 import sys
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated
@@ -14,7 +16,7 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
-_HEADINGS = ("Player", "Games", "Wins", "Fastest", "Median", "Slips")
+_HEADINGS = ("#", "Player", "Games", "Wins", "Fastest", "Median", "Slips")
 
 
 @app.command()
@@ -48,7 +50,10 @@ def scores(
         for row in export.as_rows(found):
             say_json(row)
     elif as_csv:
-        sys.stdout.buffer.write(export.as_csv(found).encode())
+        # Excel knows UTF-8 only by a mark at the file's start, which a program on a pipe would take for text.
+        output = os.fstat(sys.stdout.fileno())
+        starts_a_file = stat.S_ISREG(output.st_mode) and not output.st_size
+        sys.stdout.buffer.write(export.as_csv(found).encode("utf-8-sig" if starts_a_file else "utf-8"))
         sys.stdout.flush()
     else:
         _table("Tonight", found.tonight)
@@ -63,14 +68,15 @@ def _table(title: str, rows: "Sequence[Standing]") -> None:
     if not rows:
         say("  No games yet.")
         return
-    lines = [_HEADINGS] + [
-        (_shown(row.name), str(row.games), str(row.wins), _ms(row.fastest_ms), _ms(row.median_ms), str(row.slips))
+    cells = (
+        (row.rank, _shown(row.name), row.games, row.wins, _ms(row.fastest_ms), _ms(row.median_ms), row.slips)
         for row in rows
-    ]
-    name_width, *widths = (max(map(cell_len, column)) for column in zip(*lines, strict=True))
-    for name, *figures in lines:
+    )
+    lines = [[str(cell) for cell in line] for line in (_HEADINGS, *cells)]
+    rank_width, name_width, *widths = (max(map(cell_len, column)) for column in zip(*lines, strict=True))
+    for rank, name, *figures in lines:
         padding = " " * (name_width - cell_len(name))
-        say("  ".join(["", name + padding, *map(str.rjust, figures, widths)]))
+        say("  ".join(["", rank.rjust(rank_width), name + padding, *map(str.rjust, figures, widths)]))
 
 
 def _shown(name: str) -> str:

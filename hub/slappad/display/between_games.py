@@ -195,7 +195,7 @@ def _leaderboard(canvas: Canvas, board: Leaderboard, roster: Roster) -> None:
     names = [roster.guest(row.name) for row in board.rows[:5]]
     pitch = 12 if any(map(is_lettered, names)) else 9
     for place, (row, y) in enumerate(zip(board.rows, range(19, canvas.height - 7, pitch), strict=False), 1):
-        canvas.text(str(place), y, [BOLD], width=5)
+        canvas.text(str(row.rank or place), y, [BOLD], width=5)
         canvas.text(names[place - 1], y, [REGULAR], x=9, width=62, align="left")
         canvas.text(str(row.wins), y, x=72, width=20, align="right")
         canvas.text("-" if row.fastest_ms is None else f"{row.fastest_ms:.0f}", y, x=96, width=32, align="right")

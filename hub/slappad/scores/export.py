@@ -28,6 +28,8 @@ def as_csv(scores: Scores) -> str:
 
 
 def _cell(name: str) -> str:
-    """A leading apostrophe stops a spreadsheet from running a name as a formula."""
-    text = printable(name)
-    return "'" + text if unicodedata.normalize("NFKC", text).lstrip().startswith(("=", "+", "-", "@")) else text
+    """An apostrophe stops a spreadsheet from running it as a formula. In many countries a semicolon starts a cell."""
+    return ";".join(
+        "'" * unicodedata.normalize("NFKC", part).lstrip(' "').startswith(("=", "+", "-", "@")) + part
+        for part in printable(name).split(";")
+    )

@@ -130,7 +130,10 @@ class ScoreTables:
 
     def scores(self, now: Moment, rows: int | None = None) -> Scores:
         tonight, all_time = (self._tallies.standings(night, rows) for night in (self._tonight(now), ALL_TIME))
-        return Scores(tonight, all_time, self._in_doubt(now))
+        hidden = frozenset(
+            key for (key,) in self.sql.execute("SELECT person FROM people INDEXED BY hidden_people WHERE hidden")
+        )
+        return Scores(tonight, all_time, self._in_doubt(now), hidden)
 
     def names(self, now: Moment) -> tuple[KnownName, ...]:
         rows = self.sql.execute(_NAMES, (self._tonight(now),))

@@ -29,8 +29,16 @@ class Tallies:
         self.sql = connection
 
     def standings(self, night: int, rows: int | None) -> tuple[Standing, ...]:
-        query = f"{_STANDING} {_SHOWN} ORDER BY wins DESC, games, name LIMIT ?"
-        return tuple(Standing(*row) for row in self.sql.execute(query, (night, -1 if rows is None else rows)))
+        """Tonight's winners are never cut off, since a tie for the final may reach them all."""
+        found: list[Standing] = []
+        query = f"{_STANDING} {_SHOWN} ORDER BY wins DESC, games, name"
+        for name, games, wins, fastest_ms, median_ms, slips in self.sql.execute(query, (night,)):
+            if rows is not None and len(found) >= rows and (night == ALL_TIME or not wins):
+                break
+            is_level = found and (found[-1].wins, found[-1].games) == (wins, games)
+            rank = found[-1].rank if is_level else len(found) + 1
+            found.append(Standing(name, games, wins, fastest_ms, median_ms, slips, rank))
+        return tuple(found)
 
     def ranked(self, night: int, name: str) -> Ranked | None:
         row = self.sql.execute(f"{_STANDING} FROM tallies WHERE night = ? AND name = ?", (night, name)).fetchone()

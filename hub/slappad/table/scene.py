@@ -30,6 +30,8 @@ class Standing:
     fastest_ms: float | None
     median_ms: float | None
     slips: int
+    #: From 1, and shared by those with the same wins and games: 1, 1, 3. 0 for a row that is on no leaderboard.
+    rank: int = field(default=0, compare=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -181,7 +183,10 @@ class Sound:
 
 @dataclass(frozen=True, slots=True)
 class Scores:
+    #: The best few, and everyone else who has won.
     tonight: Sequence[Standing] = ()
     all_time: Sequence[Standing] = ()
     #: The hub has restarted with no clock to tell it whether the last night is still going on.
     night_in_doubt: bool = False
+    #: The `person` of each name that the host has hidden.
+    hidden: frozenset[str] = frozenset()

@@ -9,6 +9,7 @@ from slappad.config import Settings
 from slappad.deprecated import old_keywords
 from slappad.engine.events import Cue, Event, Finished
 from slappad.engine.help import Help
+from slappad.names import person
 from slappad.table.header import Header
 from slappad.table.kids import Paces, even_out
 from slappad.table.result import GameResult, PlayerResult
@@ -72,7 +73,7 @@ class Leveller:
     def meet(self, header: Header) -> None:
         """A game starts. What is known of each player moves to their new seat, and whoever has left is forgotten."""
         seats: dict[tuple[object, ...], int] = {
-            (seated.place, header.names[seat].casefold(), seated.bot): seat for seat, seated in header.seated.items()
+            (seated.place, person(header.names[seat]), seated.bot): seat for seat, seated in header.seated.items()
         }
         self._times = defaultdict(
             Paces, {seats[who]: self._times[old] for who, old in self._seats.items() if who in seats}

@@ -19,7 +19,8 @@ export function scoreTable(rows) {
     ),
     rows.map((row) =>
       h(
-        "tr",
+        row.rank === 1 ? "tr.first" : "tr",
+        { "--rank": row.rank ? `"${row.rank}"` : null },
         cells(row).map((cell) => h("td", cell)),
       ),
     ),
