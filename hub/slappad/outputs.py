@@ -45,5 +45,11 @@ class HubControls(ScreenReports, Protocol):
     def press(self) -> Callable[[WiredPad, bool], None] | None:
         """Pushes a wired pad down or lets it up. None if the pads are real."""
 
+    def set_least_tie(self, tie_ns: int) -> None:
+        """From now on, hits that are closer than this tie. 0 leaves the next game to the settings."""
+
+    def change_settings(self, settings: Settings) -> None:
+        """The menus follow these from the next deal. What is wired, or open, stays as it is."""
+
     def command(self, command: Command) -> None:
         """Raises `UserError`, with a message for the page, if it cannot be done."""

@@ -35,11 +35,15 @@ class FakeHub:
         self.presses, self.commands, self.cards = [], [], []
         self.live = dict.fromkeys(Screen, False)
         self.refusal = None
+        self.least_tie_ns = 0
 
     def command(self, command):
         if self.refusal:
             raise UserError(self.refusal)
         self.commands.append(command)
+
+    def set_least_tie(self, tie_ns):
+        self.least_tie_ns = tie_ns
 
     def screen_live(self, screen, live):
         self.live[screen] = live

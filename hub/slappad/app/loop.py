@@ -157,6 +157,15 @@ class HubLoop(SourceLoop):
     def shown(self, screen: Screen, showing: Showing) -> None:
         self._report(lambda ns: self._hub.table.shown(screen, showing, ns))
 
+    def set_least_tie(self, tie_ns: int) -> None:
+        self._report(lambda _: setattr(self._hub.table.equipment, "least_tie_ns", tie_ns))
+
+    def change_settings(self, settings: Settings) -> None:
+        table = self._hub.table
+        self.settings = table.settings = table.host.settings = settings
+        self._hub.present_again()
+        self.turn()
+
     def shout(self) -> None:
         self._report(lambda ns: self._hub.table.shout(ns))
 

@@ -11,7 +11,7 @@ from slappad.engine.help import Help
 from slappad.referee.signals import Edge, Hit, Loss, Pad, WiredPad
 from slappad.schema import Handicap, Millis, Model, fold_word, quote
 from slappad.table.header import LONGEST_GAME_NS
-from slappad.table.inputs import Input, Listening, NewHandicap, NewHelp, Pause, Shout, Shown
+from slappad.table.inputs import Input, Listening, NewHandicap, NewHelp, Pause, Shout, Shown, WiderTies
 from slappad.table.news import hit_json
 from slappad.units import MS, SECOND, from_ms, to_ms
 
@@ -29,6 +29,7 @@ _KINDS = {
     "microphone": set(),
     "handicap_ms": {"seat"},
     "gentle": {"seat", "rest_ms"},
+    "tie_ms": set(),
     "pause": set(),
     "resume": set(),
 }
@@ -53,6 +54,8 @@ def to_json(item: Input | Pause | Event) -> dict[str, Any]:
             line = {"seat": item.seat, "handicap_ms": to_ms(item.handicap_ns)}
         case NewHelp():
             line = {"seat": item.seat, "gentle": item.help.gentle, "rest_ms": to_ms(item.help.rest_ns)}
+        case WiderTies():
+            line = {"tie_ms": to_ms(item.tie_ns)}
         case Pause():
             line = {"resume": True} if item.reason is None else {"pause": item.reason}
     return {"ms": to_ms(item.ns), **line}
@@ -74,6 +77,7 @@ class Line(Model):
     handicap_ms: Handicap | None = None
     gentle: bool | None = None
     rest_ms: Millis = 0
+    tie_ms: float | None = Field(None, ge=0.001, le=100)
     pause: str | None = Field(None, max_length=200)
     resume: bool | None = None
 
@@ -102,6 +106,8 @@ class Line(Model):
             if self.seat is None or self.seat not in seats:
                 raise ValueError(f'help needs a "seat" from 1 to {len(seats)}.')
             return NewHelp(ns, self.seat, Help(self.gentle, from_ms(self.rest_ms)))
+        if self.tie_ms is not None:
+            return WiderTies(ns, from_ms(self.tie_ms))
         if self.shown is not None:
             return Shown(ns, self.shown)
         if self.lost_until_ms is not None:

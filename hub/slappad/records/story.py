@@ -7,7 +7,7 @@ from slappad.engine.events import Decided, Doubted, Event, Finished, Names
 from slappad.records.replay import Difference, Replay
 from slappad.referee.race import Verdict
 from slappad.referee.signals import Hit, Loss
-from slappad.table.inputs import Input, Listening, NewHandicap, NewHelp, Pause
+from slappad.table.inputs import Input, Listening, NewHandicap, NewHelp, Pause, WiderTies
 from slappad.units import MS, SECOND
 
 
@@ -47,6 +47,8 @@ def _tell(item: Input | Pause | Event, names: Names) -> str | None:
         case NewHelp(_, seat, (gentle, rest_ns)):
             rest = f" They rest {rest_ns / SECOND:g} s after each card." if rest_ns else ""
             return f"{names[seat]}'s mistakes {'are treated gently' if gentle else 'count in full'}.{rest}"
+        case WiderTies():
+            return f"Gamepads are in play, so hits within {item.tie_ns / MS:g} ms are a tie."
         case Pause():
             return "Play resumes." if item.reason is None else f"The clock stops: {item.reason}"
     return None

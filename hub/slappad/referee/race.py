@@ -210,6 +210,11 @@ class Judge:
     def undecided(self) -> Race | None:
         return self.race if self.race and not self.race.verdict else None
 
+    def widen_ties(self, least_ns: int) -> None:
+        """From the next hit on, no pad's tie window is narrower than this."""
+        self._tie_ns = {pad: max(ns, least_ns) for pad, ns in self._tie_ns.items()}
+        self.widest_tie_ns = max(self._tie_ns.values())
+
     def entry(self, hit: Hit, cue_ns: int | None) -> Entry:
         """`cue_ns` is when the players could first see what they are racing for."""
         reaction_ns = 0 if cue_ns is None else max(0, hit.stamp_ns - cue_ns)

@@ -26,6 +26,8 @@ class Equipment:
         self.outage: OutageReason | None = None
         #: A microphone is listening for shouts.
         self.listening = False
+        #: Hits closer than this tie, whatever the settings say. A game keeps the widest that it has known.
+        self.least_tie_ns = 0
 
     @property
     def blocker(self) -> OutageReason | NoScreen | None:

@@ -41,7 +41,15 @@ class NewHelp:
     help: Help
 
 
-Input = Hit | Loss | Shown | Shout | Listening | NewHandicap | NewHelp
+@dataclass(frozen=True, slots=True)
+class WiderTies:
+    """A pad that is less exact than the header's has come into play: a gamepad, in a browser."""
+
+    ns: int
+    tie_ns: int
+
+
+Input = Hit | Loss | Shown | Shout | Listening | NewHandicap | NewHelp | WiderTies
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,7 +12,7 @@ from slappad.referee.signals import Hit, Loss, WiredPad
 from slappad.table.clock import Clock
 from slappad.table.equipment import Equipment
 from slappad.table.guard import GameFailed
-from slappad.table.inputs import Input, Listening, NewHandicap, NewHelp, Pause, Shout, Shown
+from slappad.table.inputs import Input, Listening, NewHandicap, NewHelp, Pause, Shout, Shown, WiderTies
 from slappad.table.journal import Journal
 from slappad.table.lineup import seat_pads
 from slappad.table.match import Match
@@ -74,6 +74,7 @@ class LiveGame:
         self._paused = self._has_bots = False
         self._handicaps_stale = True
         self._listening = self.game.hears_shouts
+        self._least_tie_ns = 0
         leveller.meet(self.header)
         for event in history:
             self._count(event)
@@ -183,6 +184,9 @@ class LiveGame:
         if game.rules.wants_shouts and self._listening != equipment.listening:
             self._listening = equipment.listening
             self._match.submit(Listening(ns, equipment.listening))
+        if self._least_tie_ns < equipment.least_tie_ns:
+            self._least_tie_ns = equipment.least_tie_ns
+            self._match.submit(WiderTies(ns, equipment.least_tie_ns))
         # Changing a handicap while a race is up would shift its later margins.
         if self.header.handicaps == "auto" and self._handicaps_stale and not (game.is_racing or game.winner):
             self._handicaps_stale = False

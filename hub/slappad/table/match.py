@@ -23,10 +23,10 @@ from slappad.engine.why import Explanations
 from slappad.referee.signals import Hit, Loss, Pad
 from slappad.table.guard import GameFailed, Mistake, StepLimit, check_event, check_seat, check_view
 from slappad.table.header import Header
-from slappad.table.inputs import Input, Listening, NewHandicap, NewHelp, Shout, Shown
+from slappad.table.inputs import Input, Listening, NewHandicap, NewHelp, Shout, Shown, WiderTies
 from slappad.units import SECOND, earliest
 
-_ORDER = {kind: rank for rank, kind in enumerate((Shown, Loss, Listening, NewHandicap, NewHelp, Shout, Hit))}
+_ORDER = {kind: rank for rank, kind in enumerate((Shown, Loss, Listening, NewHandicap, NewHelp, WiderTies, Shout, Hit))}
 _NO_PAD = Pad(0, "")
 #: A hundred times what the longest of our own games takes.
 _MOST_STEPS_TO_END = 1_000_000
@@ -236,4 +236,6 @@ class Match:
                 game.handicaps_ns[seat] = handicap_ns
             case NewHelp():
                 game.seat_help[item.seat] = item.help
+            case WiderTies():
+                game.judge.widen_ties(item.tie_ns)
         return True

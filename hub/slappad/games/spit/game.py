@@ -88,6 +88,7 @@ class Spit(Game[SpitRules]):
 
     def hit(self, hit: Hit) -> None:
         if self._order.waiting or self.phase is Phase.PLAY:
+            self._order.wait_ns = self.judge.widest_tie_ns
             self._order.waiting.append(hit)
         else:
             self._rule_on(hit)

@@ -21,13 +21,13 @@ class HitOrder:
         self, wait_ns: int, tied: Callable[[Hit, Hit], bool], break_tie: Callable[[], tuple[int, Tie]]
     ) -> None:
         self.waiting: list[Hit] = []
-        self._wait_ns = wait_ns
+        self.wait_ns = wait_ns
         self._tied = tied
         self._break_tie = break_tie
 
     @property
     def due_ns(self) -> int:
-        return self.waiting[0].ns + self._wait_ns
+        return self.waiting[0].ns + self.wait_ns
 
     def pop(self) -> Turn:
         first = self.waiting.pop(0)
