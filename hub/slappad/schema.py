@@ -1,8 +1,10 @@
 """The base of everything that people type: forgiving about case, strict about meaning."""
 
+import re
 import reprlib
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
+from decimal import Decimal
 from difflib import get_close_matches
 from enum import Enum
 from typing import Annotated, Any, Literal, Self, get_args, get_origin
@@ -11,11 +13,20 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationErr
 from pydantic_core import ErrorDetails
 
 from slappad.errors import UserError, encodable, printable
-from slappad.quantities import plain_number
 
 LONGEST_NAME = 40
 _SHORTEST_WAIT_MS = 100
 _HALF_A_CHARACTER = "has half of a character, such as a broken emoji. Type it again"
+_TIME_MS = {
+    **dict.fromkeys(("us", "µs", "μs"), "0.001"),
+    **dict.fromkeys(("ms", "msec", "millisecond"), "1"),
+    **dict.fromkeys(("s", "sec", "second"), "1000"),
+    **dict.fromkeys(("m", "min", "minute"), "60000"),
+    **dict.fromkeys(("h", "hr", "hour"), "3600000"),
+}
+#: Each unit's size, beside the others that measure the same thing.
+_SCALES = (_TIME_MS, {"hz": "1", "khz": "1e3", "mhz": "1e6"}, {"kb": "1", "mb": "1e3", "gb": "1e6"})
+_QUANTITY = re.compile(r"([0-9]{1,9}(?:\.[0-9]{0,9})?|\.[0-9]{1,9})\s*([^\W\d_]*)")
 
 
 def _name(text: str) -> str:
@@ -119,6 +130,24 @@ def suggest(word: str, known: Iterable[str]) -> str:
     return f'Did you mean "{close[0]}"?' if close else f"Use one of: {', '.join(choices)}"
 
 
+def plain_number(key: str, text: str) -> str | None:
+    """What to write for `text` under `key`, such as "200" for "0.2 s" under "handicap_ms". None if that is unclear."""
+    # A comma before three digits sets off thousands, and any other is a decimal point.
+    text = re.sub(r"^([1-9]\d{0,2})[, ](?=\d{3}(?![\d,]))", r"\1", text.strip())
+    typed = _QUANTITY.fullmatch(text.replace(",", ".").lower())
+    if typed is None:
+        return None
+    number, wanted = Decimal(typed[1]), re.split(r"[-_.]", key.lower())[-1]
+    # "5 flips" under "mash_ban_flips" needs no converting.
+    if typed[2] not in ("", wanted, wanted.removesuffix("s")):
+        scale = next((scale for scale in _SCALES if wanted in scale), {})
+        size = scale.get(typed[2]) or scale.get(typed[2].removesuffix("s"))
+        if size is None:
+            return None
+        number = number * Decimal(size) / Decimal(scale[wanted])
+    return f"{number.normalize():f}"
+
+
 def quote(value: object) -> str:
     """A value as a message shows it, however long or deeply nested it is."""
     try:
@@ -198,7 +227,8 @@ def _explain(error: ErrorDetails, root: type[Model]) -> str:
     else:
         wanted = _TYPES.get(kind) or error["msg"].removeprefix("Input ").removeprefix("String ")
         reason = f"{wanted}, not {quote(error['input'])}"
-        if kind in ("int_parsing", "float_parsing") and (number := plain_number(path, str(error["input"]))):
+        number = plain_number(path, str(error["input"])) if kind in ("int_parsing", "float_parsing") else None
+        if number and (kind == "float_parsing" or number.isdigit()):
             reason += f". Write {number}"
     return (f"{path}: " if path else "") + reason + ("" if reason.endswith(("?", ".")) else ".")
 

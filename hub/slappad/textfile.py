@@ -1,19 +1,11 @@
 """Reads text files as editors on any system save them, and saves them back the same way."""
 
-import codecs
+import json
 import os
 import tempfile
 from pathlib import Path
 
 from slappad.errors import UserError
-
-# UTF-32's little-endian mark begins with UTF-16's, so it is tried first.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
 
 
 def is_absent(path: Path) -> bool:
@@ -42,22 +34,20 @@ def read_bytes(path: Path, limit_bytes: int) -> bytes:
 
 def decode(data: bytes, name: str) -> str:
     """Text with `\\n` line ends and no byte order mark."""
-    encoding = _encoding(data)
+    encoding = json.detect_encoding(data)
     try:
         text = data.decode(encoding)
     except UnicodeDecodeError as error:
-        line = data[: error.start].decode(encoding, "replace").count("\n") + 1
-        raise UserError(f"{name}, line {line}: not {encoding.upper()} text. Save the file as UTF-8.") from None
+        line = error.object[: error.start].count(b"\n") + 1
+        raise UserError(f"{name}, line {line}: not {error.encoding.upper()} text. Save the file as UTF-8.") from None
     # DOS tools end a file with Ctrl-Z.
     return text.lstrip("\ufeff").removesuffix("\x1a").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def encode_like(text: str, original: bytes) -> bytes:
     """`text` with the encoding, byte order mark and line ends of `original`."""
-    encoding = _encoding(original)
-    old = original.decode(encoding)
-    mark = "\ufeff" if old.startswith("\ufeff") else ""
-    return (mark + text.replace("\n", "\r\n" if "\r\n" in old else "\n")).encode(encoding)
+    encoding = json.detect_encoding(original)
+    return text.replace("\n", "\r\n" if "\r\n" in original.decode(encoding) else "\n").encode(encoding)
 
 
 def replace_file(path: Path, data: bytes, private: bool = False) -> None:
@@ -79,13 +69,3 @@ def replace_file(path: Path, data: bytes, private: bool = False) -> None:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
-
-
-def _encoding(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    # Both of our formats open with an ASCII character, which in UTF-16 has one zero byte.
-    if len(data) >= 2 and data[:2].count(0) == 1:
-        return "utf-16-be" if data[0] == 0 else "utf-16-le"
-    return "utf-8"

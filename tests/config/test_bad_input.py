@@ -11,7 +11,7 @@ MESSAGES = [
     ('[pads]\nsenser = "piezo"', 'pads: unknown key "senser". Did you mean "sensor"?'),
     ("[[players]]", 'unknown key "players". Did you mean "player"?'),
     ("[slamwich]\nmunch_sm = 5", 'slamwich: unknown key "munch_sm". Did you mean "munch_ms"?'),
-    ("[table]\nxyz = 1", "Use one of: handicaps, most_handicap_ms."),
+    ("[table]\nxyz = 1", "Use one of: name, handicaps, most_handicap_ms."),
     ('driver = "none"', 'unknown key "driver". It belongs under [display].'),
     ("[table]\nhandicap_ms = 5", "It belongs under [[player]]."),
     (PLAYER + 'preset = "party"', "It belongs under [slamwich] or [spit]."),
@@ -60,8 +60,13 @@ MESSAGES = [
     ("name = \u201cRed\u201d", "Use straight quotes"),
     ('store.folder = "C:\\Users"', "'single quotes'"),
     ("; a comment", "A comment starts with #"),
-    ("pads.piezo_tie_ms = 1,5", "Write decimals with a point"),
-    (PLAYER + "pads = [07]", "without a leading zero"),
+    ("pads.piezo_tie_ms = 1,5", "Write: pads.piezo_tie_ms = 1.5"),
+    (PLAYER + "pads = [07]", "Write: pads = [7]"),
+    ("[player]\n[player]", "Write [[player]], with double brackets"),
+    ("[player]\n" + PLAYER, "Write [[player]], with double brackets"),
+    (PLAYER + "[Player]", "Write [[player]], with double brackets"),
+    (PLAYER + 'name = "Al"\nname = "Bo"', "Each player needs a [[player]] line"),
+    ("[tv]\n[sound]\n[tv]", "Move the lines under this heading up to the first"),
 ]
 
 ROOM = LIMIT_BYTES - 100

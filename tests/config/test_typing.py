@@ -18,6 +18,11 @@ MENDED = [
     ("[[player]]", "handicap_ms = 200ms", "handicap_ms = 200"),
     ("[[player]]", "handicap_ms = 0.25 s", "handicap_ms = 250"),
     ("[[player]]", "handicap_ms = 200;", "handicap_ms = 200"),
+    ("[[player]]", "handicap_ms = 1,200", "handicap_ms = 1200"),
+    ("[[player]]", "handicap_ms = 1 200 ms", "handicap_ms = 1200"),
+    ("[[player]]", "handicap_ms = 0,250 s", "handicap_ms = 250"),
+    ("[[player]]", "pads = 5,6", "pads = [5,6]"),
+    ("[[player]]", "name = 007", 'name = "007"'),
     ("[[player]]", "name = No", 'name = "No"'),
     ("[[player]]", "name = Siobhán O'Brien", 'name = "Siobhán O\'Brien"'),
     ("[[player]]", 'name = "Ada', 'name = "Ada"'),
@@ -38,6 +43,24 @@ def test_a_line_that_is_not_toml_is_shown_as_it_should_be(section, typed, right)
         parse(f"{section}\n{typed}\n")
     assert str(error.value).endswith(f"Write: {right}")
     assert parse(f"{section}\n{right}")
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "[[player]]\nhandicap_ms = slow",
+        "[[player]]\nhandicap_ms = 5 minutes",
+        "[[player]]\nhandicap_ms = 1,200,5",
+        "[[player]]\npads = red button",
+        "[pads]\nsensor = peizo",
+        "[display]\nupside_down = maybe",
+        'slamwich.mash_ban_flips = "1.5 flips"',
+    ],
+)
+def test_advice_that_would_be_refused_in_its_turn_is_not_given(typed):
+    with pytest.raises(UserError) as error:
+        parse(typed)
+    assert "Write" not in str(error.value)
 
 
 @pytest.mark.parametrize(

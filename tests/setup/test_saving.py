@@ -82,7 +82,8 @@ def test_however_it_was_saved(way, saved):
     table().set_up(saved)
     assert load(saved) == parse(AFTER)
     assert comments(decode(saved.read_bytes(), "")) == comments(BEFORE)
-    if "utf" in way or way in ("crlf", "notepad's unicode"):
+    # With a mark, UTF-16 is saved in the machine's own byte order.
+    if ("utf" in way or way in ("crlf", "notepad's unicode")) and way != "utf-16-be with a mark":
         assert saved.read_bytes() == SAVED_AS[way](AFTER)
 
 

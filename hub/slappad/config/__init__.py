@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -33,7 +34,7 @@ def load(path: Path | None = None) -> Settings:
         return parse("")
     path = path or default_path()
     text = read_text(path, LIMIT_BYTES)
-    data = read_toml(text, str(path))
+    data = read_toml(text, str(path), _would_load)
     if _mend_address(data, text):
         log.warning(
             "%s: display.address: 78 is taken for a panel marked 0x78, which answers at 0x3C. Write address = 0x3C, "
@@ -50,7 +51,7 @@ def load(path: Path | None = None) -> Settings:
 
 def parse(text: str, name: str = "settings", *, unwired: bool = False) -> Settings:
     """With `unwired`, the pads' pins may be missing, wrong or taken, and are not to be trusted."""
-    data = read_toml(text, name)
+    data = read_toml(text, name, _would_load)
     _mend_address(data, text)
     return _validate(data, name, unwired)
 
@@ -82,7 +83,20 @@ def _validate(data: dict[str, Any], name: str, unwired: bool) -> Settings:
     idle = idle_sections()
     data = {key: value for key, value in data.items() if fold_key(key) not in idle}
     _refuse_absent_games(data, name)
-    return _with_games().parse(data, name, {"pad_board": pad_board, "unwired": unwired})
+    settings = _with_games().parse(data, name, {"pad_board": pad_board, "unwired": unwired})
+    # No error, since 1.0's `slappad check` wrote reset_pin = 25 into files whether or not it was free.
+    display, users = settings.display, dict(settings.pins_in_use(pads=not unwired))
+    if display.bus == "i2c" and (other := users.get(f"GPIO{display.reset_wire}")):
+        return settings.changed(display=display.without_reset(other))
+    return settings
+
+
+def _would_load(data: dict[str, Any]) -> bool:
+    """One line under its heading. A player's pins may be the Pi's or the pad board's."""
+    for others in ({}, {"pads": {"source": "board"}}):
+        with suppress(UserError):
+            return bool(_validate(others | data, "", unwired="player" not in data))
+    return False
 
 
 def _refuse_absent_games(data: Mapping[str, Any], name: str) -> None:

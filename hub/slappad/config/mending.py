@@ -4,7 +4,7 @@ import json
 import re
 import tomllib
 
-from slappad.quantities import plain_number
+from slappad.schema import plain_number
 
 _TRUTH = {**dict.fromkeys(("yes", "y", "on"), "true"), **dict.fromkeys(("no", "n", "off"), "false")}
 #: Keys whose values are any text, even "No" or "007".

@@ -15,8 +15,6 @@ from slappad.plugins import game_named
 from slappad.referee.signals import Sensor
 from slappad.schema import Handicap, Model, Name, Text, fold_word, quote
 
-USUAL_MOST_HANDICAP_MS = 400
-
 Active = Literal["low", "high"]
 SourceName = Literal["auto", "gpiod", "gpiozero", "rpi-gpio", "board", "sim"]
 
@@ -140,7 +138,7 @@ class TableSettings(Model):
     #: Heads the TV page and the kiosk's title screen.
     name: Name | None = None
     handicaps: Literal["fixed", "auto"] = "fixed"
-    most_handicap_ms: Handicap = USUAL_MOST_HANDICAP_MS
+    most_handicap_ms: Handicap = 400
 
 
 class SoundSettings(Model):

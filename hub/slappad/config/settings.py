@@ -88,11 +88,10 @@ class Settings(Model):
         """Such as "Blue's pad 1" or "Red's column 4"."""
         return f"{self.names[pad.place - 1]}'s {'pad' if pad.role in MAIN_ROLES else 'column'} {pad.role[-1]}"
 
-    def changed(self, **sections: object) -> Self:
+    def changed(self, **sections: Any) -> Self:
         """A copy with whole sections replaced. Unlike `model_copy`, it does not keep the old wires."""
-        copy = self.model_copy(update=sections)
-        vars(copy).pop("wires", None)
-        return copy
+        fields = {name: getattr(self, name) for name in type(self).model_fields}
+        return self.model_construct(self.model_fields_set | sections.keys(), **fields | sections)
 
     def pin_name(self, pin: int) -> str:
         """A pad's pin: "GPIO17" on the Pi, "GP5" on the pad board."""
@@ -170,9 +169,6 @@ class Settings(Model):
             if pin in users:
                 raise ValueError(f"{pin} is used twice: by {users[pin]} and by {user}. Move one to a free pin")
             users[pin] = user
-        # No error, since 1.0's `slappad check` wrote reset_pin = 25 into files whether or not it was free.
-        if self.display.bus == "i2c" and (other := users.get(f"GPIO{self.display.reset_wire}")):
-            vars(self)["display"] = self.display.without_reset(other)
         for name in self.names:
             if self.names.count(name) > 1:
                 raise ValueError(f'player: two players have the name "{name}", and would share scores. Rename one')

@@ -2,6 +2,8 @@
 
 import re
 import tomllib
+from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from slappad.config.mending import mended
@@ -23,22 +25,27 @@ _BARE_PIN = re.compile(r"(?i)(\bhost[-_]pin[ \t]*=[ \t]*)(0[0-9]+)(?=[ \t]*(?:[\
 _INVISIBLE = str.maketrans({"\u00a0": " ", "\u202f": " ", "\u3000": " ", "\u200b": None, "\ufeff": None})
 _PLACE = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)$")
 _REMEDIES = (
+    (r"^Cannot .*\n\[+ *player *\]", "Write [[player]], with double brackets, above each player."),
+    (
+        r"^Cannot .*\n\[",
+        "That section is given twice. Move the lines under this heading up to the first, and remove it.",
+    ),
+    (r"^Cannot .*\n(name|pads|columns|led|handicap_ms)\b", "It is given twice. Each player needs a [[player]] line."),
     (r"^Cannot (overwrite|declare|mutate|redefine)|^Duplicate", "It is given twice. Remove one."),
     (r"[\u2018\u2019\u201c-\u201e]", 'Use straight quotes, as in name = "Red".'),
     (r"\n.*\\", "Put text that has a backslash in 'single quotes'."),
     (r"\n```", "Remove the lines of backticks that were copied along with it."),
     (r"\n\s*(;|//)", "A comment starts with #."),
-    (r"=\s*-?\d+,\d+\s*(#|$)", "Write decimals with a point, and a list in [brackets]."),
-    (r"[=\[,]\s*0\d", "Write numbers without a leading zero."),
     (r"(?i)\n(?!.*driver).*=\s*(none|null|nil)?\s*(#[^\"']*)?$", "Give it a value, or remove the line."),
 )
-_ANY_LINE = 'Write [section] or key = value, with text in quotes, as in name = "Red".'
+_ANY_LINE = 'A line is [section] or key = value, as in name = "Red", handicap_ms = 200 or pads = [17, 22].'
 _SECRET = r"(?i)mqtt|broker|pass|pwd?\b|secret|token|host.?pin|:.*@"
-_HEADING = r"(?m)^[ \t]*\[+[\w .]+\]"
+_HEADING = r"(?m)^[ \t]*\[+[\w .-]+\]+"
 _SECRET_LINE = "It is not shown, as it may hold a password. Write each key once, as key = 'text in single quotes'."
 
 
-def read_toml(text: str, name: str) -> dict[str, Any]:
+def read_toml(text: str, name: str, would_load: Callable[[dict[str, Any]], bool] = bool) -> dict[str, Any]:
+    """A mended line is advised only if it `would_load` under its heading."""
     text = standard_toml(text)
     for number, line in enumerate(_without_text(text).split("\n"), 1):
         if sum(map(line.count, ".[{")) > MOST_NESTING:
@@ -46,7 +53,7 @@ def read_toml(text: str, name: str) -> dict[str, Any]:
     try:
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
-        raise UserError(f"{name}, {_explain(str(error), text)}") from None
+        raise UserError(f"{name}, {_explain(str(error), text, would_load)}") from None
     except (RecursionError, ValueError):
         raise UserError(f"{name}: a value is too long or nested too deeply. Is it the right file?") from None
 
@@ -73,7 +80,7 @@ def _without_text(text: str) -> str:
     return _STRING_OR_COMMENT.sub(lambda found: "\n" * found[0].count("\n"), text)
 
 
-def _explain(message: str, text: str) -> str:
+def _explain(message: str, text: str, would_load: Callable[[dict[str, Any]], bool]) -> str:
     lines = text.rstrip().split("\n")
     place = _PLACE.search(message)
     number = min(int(place[1]), len(lines)) if place and place[1] else len(lines)
@@ -83,8 +90,10 @@ def _explain(message: str, text: str) -> str:
     remedy = next((remedy for sign, remedy in _REMEDIES if re.search(sign, f"{reason}\n{line}")), None)
     if remedy is None:
         meant = mended(line) if len(line) <= _LONGEST_MENDED else None
-        remedy = f"Write: {meant}" if meant else _ANY_LINE
-    return f"line {number}: {quote(line)} is not valid TOML ({reason[:1].lower()}{reason[1:]}). {remedy}"
+        heading = "".join(re.findall(_HEADING, "\n".join(lines[:number]))[-1:])
+        with suppress(tomllib.TOMLDecodeError):
+            remedy = f"Write: {meant}" if meant and would_load(tomllib.loads(f"{heading}\n{meant}")) else None
+    return f"line {number}: {quote(line)} is not valid TOML ({reason[:1].lower()}{reason[1:]}). {remedy or _ANY_LINE}"
 
 
 def _may_be_secret(lines: list[str]) -> bool:
