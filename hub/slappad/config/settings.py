@@ -91,7 +91,9 @@ class Settings(Model):
     def changed(self, **sections: Any) -> Self:
         """A copy with whole sections replaced. Unlike `model_copy`, it does not keep the old wires."""
         fields = {name: getattr(self, name) for name in type(self).model_fields}
-        return self.model_construct(self.model_fields_set | sections.keys(), **fields | sections)
+        kind: Any = type(self)
+        copy: Self = kind.model_construct(self.model_fields_set | sections.keys(), **fields | sections)
+        return copy
 
     def pin_name(self, pin: int) -> str:
         """A pad's pin: "GPIO17" on the Pi, "GP5" on the pad board."""
