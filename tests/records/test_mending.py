@@ -16,12 +16,37 @@ from tests.pads.board.pretend import wait_for
 from tests.records.kiosks import GUESTS, games_scored, kiosk_in, notices, replayed, start
 
 
-def play_on_a_small_disk(folder, size, spoil, mend):
-    """Runs in a mount namespace of its own. A game is won and another given up, and then the disk is mended."""
-    subprocess.run(["mount", "-t", "tmpfs", "-o", size, "data", folder], check=True)
+def small_disk(folder):
+    """In a mount namespace of its own. Returns the folder of records."""
+    subprocess.run(["mount", "-t", "tmpfs", "-o", "size=1m", "data", folder], check=True)
     for name in ("RecordKeeper", "ScoreKeeper"):
         setattr(_disk, name, partial(getattr(_disk, name), retry_s=0.05))
-    records = Path(folder, "data/records")
+    return Path(folder, "data/records")
+
+
+def restart_before_it_is_mended(folder, spoil, mend):
+    records = small_disk(folder)
+    with kiosk_in(records.parent) as hub:
+        start(hub).play(GUESTS, seconds=5)
+    (path,) = records.glob("*.jsonl")
+    # What a write leaves when the room runs out.
+    with path.open("a") as file:
+        file.write('{"ms": 99')
+    subprocess.run(spoil, shell=True, cwd=folder, stderr=subprocess.DEVNULL)
+    with kiosk_in(records.parent) as hub:
+        hub.wait(500).press(1).until("game").play(GUESTS, seconds=5).wait_for_disk()
+        fault = min(notices(hub))
+        wait_for(lambda: subprocess.run(mend, shell=True, cwd=folder).returncode == 0)
+        wait_for(lambda: not notices(hub))
+        won = hub.play(GUESTS).wait_for_disk().state
+    assert replayed(path) == won and won["winner"]
+    assert path.with_suffix(".damaged").read_text().endswith('{"ms": 99')
+    print(json.dumps([fault, games_scored(hub)]))
+
+
+def play_until_it_is_mended(folder, spoil, mend):
+    """A game is won and another given up, and then the disk is mended."""
+    records = small_disk(folder)
     with kiosk_in(records.parent) as hub:
         start(hub).play(GUESTS, seconds=5).wait_for_disk()
         subprocess.run(spoil, shell=True, cwd=folder, stderr=subprocess.DEVNULL)
@@ -42,16 +67,17 @@ def play_on_a_small_disk(folder, size, spoil, mend):
 @pytest.mark.parametrize(
     "disk",
     [
-        ("size=1m", "cat /dev/zero > filler", "rm filler"),
-        ("size=1m", "mount -o remount,bind,ro .", "mount -o remount,bind,rw ."),
+        ("cat /dev/zero > filler", "rm filler"),
+        ("mount -o remount,bind,ro .", "mount -o remount,bind,rw ."),
     ],
     ids=["full", "read-only"],
 )
-def test_both_notices_clear_without_another_game_and_nothing_is_lost(tmp_path, disk):
+@pytest.mark.parametrize("evening", [play_until_it_is_mended, restart_before_it_is_mended])
+def test_the_notices_clear_by_themselves_and_nothing_is_lost(tmp_path, disk, evening):
     namespace = [needs.program("unshare"), "--map-root-user", "--mount"]
     if subprocess.run([*namespace, "mount", "-t", "tmpfs", "data", tmp_path], capture_output=True).returncode:
         needs.missing("user namespaces")
-    code = f"from tests.records.test_mending import *; play_on_a_small_disk{str(tmp_path), *disk}"
+    code = f"from tests.records.test_mending import *; {evening.__name__}{str(tmp_path), *disk}"
     told = subprocess.check_output([*namespace, sys.executable, "-c", code], cwd=Path(__file__).parents[2])
     assert json.loads(told) == ["Cannot save games", 1]
 

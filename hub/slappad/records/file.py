@@ -8,6 +8,13 @@ from pathlib import Path
 from slappad.deprecated import old_keywords
 from slappad.records.folder import RecordFolder
 from slappad.records.record import LIMIT_BYTES
+from slappad.textfile import replace_file
+
+
+def mend(path: Path, damaged: bytes, sound: bytes) -> None:
+    """The original is kept beside it. Raises `OSError`."""
+    replace_file(path.with_suffix(".damaged"), damaged)
+    replace_file(path, sound)
 
 
 class RecordFile:
@@ -15,6 +22,7 @@ class RecordFile:
 
     @old_keywords(shelf="folder")
     def __init__(self, folder: RecordFolder, game: str, path: Path | None = None, size: int = 0) -> None:
+        """To carry on with a record, give its `path`, and the `size` of its sound part."""
         self.path = path
         #: It reached the most that a record may hold, and the rest of the game is left out.
         self.is_full = False
@@ -23,9 +31,14 @@ class RecordFile:
         self._room = min(LIMIT_BYTES, folder.cap_bytes) - size
         #: All of it, because whoever makes room on a full disk may well delete the file.
         self._data = bytearray()
+        #: What the file holds, and its sound part, until the disk lets it be mended.
+        self._unmended: tuple[bytes, bytes] | None = None
         if path:
             with suppress(OSError):
-                self._data += path.read_bytes()
+                found = path.read_bytes()
+                sound = (found + b"\n")[:size] if size else found
+                self._data += sound
+                self._unmended = None if sound == found else (found, sound)
         self._has_first_line = path is None or bool(self._data)
         self._written = self._counted = len(self._data)
         self._settled = False
@@ -49,6 +62,10 @@ class RecordFile:
 
     def flush(self) -> None:
         """Returns once it would survive a power cut. Raises `OSError`."""
+        if self.path and self._unmended and self.path.exists():
+            # Whatever was added after a bad line could never be read.
+            mend(self.path, *self._unmended)
+        self._unmended = None
         if self._written == len(self._data):
             return
         if self.path and self._has_first_line and not self.path.exists():

@@ -10,6 +10,7 @@ from slappad.config import Settings
 from slappad.deprecated import old_keywords
 from slappad.engine.events import Event
 from slappad.errors import UserError
+from slappad.records.file import mend
 from slappad.records.folder import RecordFolder
 from slappad.records.record import LIMIT_BYTES, BrokenRecord, Record, parse_record
 from slappad.records.replay import Replay
@@ -17,7 +18,7 @@ from slappad.table.lineup import header_for, lineup_of
 from slappad.table.match import Match
 from slappad.table.result import GameResult
 from slappad.table.tally import Tally
-from slappad.textfile import read_bytes, replace_file
+from slappad.textfile import read_bytes
 
 log = logging.getLogger("slappad")
 
@@ -88,10 +89,8 @@ def _mended(path: Path) -> tuple[Record, int]:
         log.warning("%s Carrying on from the line before.", broken)
     if sound != data:
         try:
-            replace_file(path.with_suffix(".damaged"), data)
-            replace_file(path, sound)
+            mend(path, data, sound)
         except OSError as error:
+            # If its game carries on, `RecordFile` tries again before it adds to it.
             log.warning("Cannot mend %s (%s).", path, error.strerror)
-            # As if it were full: whatever was added after the bad line could never be read.
-            return record, LIMIT_BYTES
     return record, len(sound)
