@@ -1,4 +1,3 @@
-import asyncio
 from queue import SimpleQueue
 
 import pytest
@@ -12,17 +11,13 @@ class Count(Model):
     count: int
 
 
-def test_changes_that_come_together_are_looked_at_once_and_closing_saves_them(tmp_path):
-    looks = []
-
-    async def change():
-        saver = Saver(tmp_path / "count.json", "the count")
-        for _ in range(3):
-            saver.save_soon(lambda: looks.append(1) or Count(count=7))
-        saver.close()
-
-    asyncio.run(change())
-    assert (read_saved(tmp_path / "count.json", Count, ""), looks) == (Count(count=7), [1])
+def test_the_newest_value_is_on_the_disk_after_catching_up_or_closing(tmp_path):
+    saver = Saver(path := tmp_path / "count.json", "the count")
+    for finish, counts in ((lambda: saver.catch_up(10), (1, 2)), (saver.close, (3, 4))):
+        for count in counts:
+            saver.save(Count(count=count))
+        finish()
+        assert read_saved(path, Count, "") == Count(count=counts[-1])
 
 
 def test_it_tries_again_until_the_disk_takes_it(tmp_path, monkeypatch, caplog):

@@ -1,9 +1,9 @@
 """The one way to keep a small value as JSON between runs, when losing it is a nuisance and no reason to stop."""
 
-import asyncio
 import json
 import logging
 from collections.abc import Callable
+from concurrent.futures import wait
 from pathlib import Path
 from typing import Generic, TypeVar
 
@@ -15,8 +15,6 @@ from slappad.textfile import is_absent, read_bytes, replace_file
 M = TypeVar("M", bound=Model)
 
 RETRY_S = 15.0
-#: Changes that come together make one write, and none starts in mid-race for the hit that caused it.
-GATHER_S = 0.2
 _LARGEST = 256 * 1024
 _CLOSE_WAIT_S = 5
 
@@ -46,26 +44,18 @@ class Saver(Generic[M]):
         self._wanted: M | None = None
         self._written: M | None = None
         self._failing = False
-        self._soon: tuple[asyncio.TimerHandle, Callable[[], M]] | None = None
         self._worker = Worker(Part(f"Saving {what}", OnFailure.SKIP), idle=self._write, last=self._write).start()
 
     def save(self, value: M) -> None:
         self._wanted = value
         self._worker.wake()
 
-    def save_soon(self, value: Callable[[], M]) -> None:
-        """On the event loop, where `value` is called a moment later. Cheap enough for the middle of a race."""
-        self._soon = self._soon or (asyncio.get_running_loop().call_later(GATHER_S, self._save_now), value)
+    def catch_up(self, patience_s: float) -> bool:
+        """Wait until the newest value has been written, or has failed to be."""
+        return not wait([self._worker.ask(self._write)], patience_s).not_done
 
     def close(self) -> None:
-        self._save_now()
         self._worker.close(_CLOSE_WAIT_S)
-
-    def _save_now(self) -> None:
-        if self._soon:
-            (timer, value), self._soon = self._soon, None
-            timer.cancel()
-            self.save(value())
 
     def _write(self) -> float | None:
         value = self._wanted
