@@ -187,7 +187,7 @@ def test_the_listener_ends_when_the_hub_is_gone(room):
     with subprocess.Popen([sys.executable, "-m", "slappad.microphone"], stdout=subprocess.PIPE) as listener:
         listener.stdout.close()
         try:
-            listener.wait(PATIENCE_S)
+            assert listener.wait(PATIENCE_S) == 0
         finally:
             listener.kill()
 

@@ -9,6 +9,10 @@ class UserError(Exception):
     """Bad input or missing hardware. The message names the cause and the remedy; commands exit with status 2."""
 
 
+class PartFailed(Exception):
+    """Why the hub stopped by itself. The traceback is in the log already; commands exit with status 1."""
+
+
 def printable(text: str) -> str:
     """Spell out control characters, so that a name or a file cannot steer the terminal."""
     return "".join(

@@ -14,9 +14,13 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from enum import StrEnum
-from threading import Event, Lock, Thread
+from threading import Lock
 from typing import Any
 
+from slappad.supervisor import OnFailure, Part, PartThread
+
+#: The screens hear of its failure as of a microphone that is lost.
+MICROPHONE = Part("Listening for shouts", OnFailure.RESTART)
 RATE = 16_000
 BLOCKS_A_SECOND = 20
 RETRY_S = 10.0
@@ -87,9 +91,9 @@ class Microphone:
         self._fault: MicFault | None = None
         self._listening = False
         self._child: subprocess.Popen[bytes] | None = None
-        self._closing = Event()
         self._lock = Lock()
-        self._worker = Thread(target=self._work, name="microphone", daemon=True)
+        self._worker = PartThread(MICROPHONE, self._work)
+        self._closing = self._worker.closing
 
     def open(self) -> None:
         self._worker.start()
@@ -99,8 +103,7 @@ class Microphone:
             self._closing.set()
             if self._child:
                 self._child.kill()
-        if self._worker.is_alive():
-            self._worker.join(STALL_S)
+        self._worker.close(STALL_S)
 
     def _work(self) -> None:
         while True:
@@ -108,6 +111,11 @@ class Microphone:
                 fault, cause = self._listen()
             except (OSError, ValueError) as error:
                 fault, cause = MicFault.NO_DEVICE, str(error)
+            except BaseException:
+                # Or a thief's pile would wait for a shout that nobody is listening for.
+                self._fault, self._listening = MicFault.LOST, False
+                self._on_fault(MicFault.LOST)
+                raise
             if self._closing.is_set():
                 return
             if fault is not self._fault:
@@ -235,4 +243,4 @@ if __name__ == "__main__":
     # The pipe breaks if the hub is killed.
     with suppress(BrokenPipeError):
         for event in _events(sys.argv[1] if sys.argv[1:] else None):
-            print(event, flush=True)
+            os.write(sys.stdout.fileno(), f"{event}\n".encode(errors="replace"))

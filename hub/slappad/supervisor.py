@@ -18,6 +18,8 @@ from math import inf
 from time import monotonic
 from typing import Any, Generic, Self, TypeVar
 
+from slappad.errors import PartFailed
+
 T = TypeVar("T")
 Job = Callable[[], object]
 
@@ -49,10 +51,6 @@ class Part:
     notice: str = ""
     #: There is no play without it, so the watchdog is not fed while it waits to restart, or is stuck.
     needed: bool = False
-
-
-class PartFailed(Exception):
-    """Why the hub stopped. The cause is in the log already."""
 
 
 class Supervisor:
@@ -152,9 +150,10 @@ class PartThread:
 
     def __init__(self, part: Part, work: Job) -> None:
         self.closing = threading.Event()
+        self._ended = threading.Event()
         self._part = part
         self._work = work
-        self._supervisor = current_supervisor()
+        self.supervisor = current_supervisor()
         self._thread = threading.Thread(target=copy_context().run, args=(self._run,), name=part.name, daemon=True)
 
     @property
@@ -168,18 +167,20 @@ class PartThread:
     def close(self, patience_s: float | None) -> None:
         """Waits this long for it to end. Any thread may call it, its own too, and more than once."""
         self.closing.set()
-        if self.is_alive and threading.current_thread() is not self._thread:
-            self._thread.join(patience_s)
+        # Before Python 3.13, a `join` that Ctrl-C cuts short leaves the thread marked as ended.
+        if self.is_alive and threading.current_thread() is not self._thread and self._ended.wait(patience_s):
+            self._thread.join()
 
     def _run(self) -> None:
         while True:
             try:
                 self._work()
-                return
+                break
             except BaseException as error:
-                wait_s = self._supervisor.failed(self._part, error)
+                wait_s = self.supervisor.failed(self._part, error)
             if not wait_s or self.closing.wait(wait_s):
-                return
+                break
+        self._ended.set()
 
 
 class Backlog(Generic[T]):
@@ -259,6 +260,7 @@ class Worker(PartThread):
         if not self.put(lambda: _keep(future, job)):
             future = Future()
             future.cancel()
+            future.set_running_or_notify_cancel()
         return future
 
     def close(self, patience_s: float | None) -> None:
@@ -279,12 +281,12 @@ class Worker(PartThread):
     def _attempt(self, job: Callable[[], T]) -> T | float | None:
         """After a failure, returns what `idle` would: 0 to restart it, or None to leave it until the next job."""
         try:
-            self._supervisor.busy_since[self._part] = monotonic()
+            self.supervisor.busy_since[self._part] = monotonic()
             return job()
         except BaseException as error:
-            wait_s = self._supervisor.failed(self._part, error)
+            wait_s = self.supervisor.failed(self._part, error)
         finally:
-            self._supervisor.busy_since.pop(self._part, None)
+            self.supervisor.busy_since.pop(self._part, None)
         if wait_s is None:
             self._given_up = True
             self._jobs.close()

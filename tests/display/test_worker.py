@@ -151,7 +151,7 @@ def test_a_drawing_bug_is_logged_once_and_shown_and_claims_no_card(plug_in, star
         assert any(frame)
     display.present(card(2), ())
     reports.expect(True, "card 2")
-    assert caplog.text.count("could not draw the screen") == 1
+    assert caplog.text.count("Drawing the screen failed") == 1
     assert "anchovy" in caplog.text
 
 

@@ -84,8 +84,8 @@ def test_closing_in_mid_tune_leaves_the_pins_off_and_free_and_the_factory_open()
 
 def test_an_idle_worker_sleeps_with_no_timer():
     table, waits = Table(), []
-    wait = table.effects._wake.wait
-    table.effects._wake.wait = lambda timeout: waits.append(timeout) or wait(timeout)
+    drive = table.effects._drive
+    table.effects._drive = lambda pins: waits.append(drive(pins)) or waits[-1]
     with table:
         table.effects.present(playing(turn=1), [Sound(Cue.CARD, 3)])
         until(lambda: table.buzzer.state)
@@ -169,11 +169,10 @@ def test_a_factory_that_cannot_start_is_reported(caplog):
 def test_a_tick_sounds_even_if_the_worker_comes_to_it_late(buzzer):
     table = Table(buzzer)
     with table:
-        table.effects._wake.set, wake = (lambda: None), table.effects._wake.set
+        table.effects._worker.put((freed := threading.Event()).wait)
         table.effects.present(playing(), [Sound(Cue.CARD)])
         table.now_ns = 100 * MS
-        table.effects._wake.set = wake
-        wake()
+        freed.set()
         until(lambda: any(change.state for change in table.buzzer.states))
 
 

@@ -14,8 +14,8 @@ import pytest
 from gpiozero import LED
 
 from slappad import Dropped, GameEnded, GameResult, GameStarted, Hit, Pad, Recording, Table, UserError, Won, as_json
-from slappad.app.relay import Backlog
 from slappad.pads.chip import on_a_pi
+from slappad.supervisor import Backlog
 from tests.pads.board.pretend import PretendBoard, wait_for
 
 PATIENCE_S = 30
@@ -127,7 +127,7 @@ def test_a_fault_in_the_loop_reaches_whoever_waits(mock, monkeypatch):
 
 
 def test_a_reader_that_falls_behind_loses_the_oldest_and_is_told_how_many():
-    backlog = Backlog(most=3)
+    backlog = Backlog(3, Dropped)
     for number in range(1, 11):
         backlog.put(number)
     backlog.close()

@@ -1,6 +1,5 @@
 """The `slappad` command. Each module here holds one subcommand as `app`, and is imported only when it is wanted."""
 
-import gc
 import io
 import logging
 import os
@@ -11,11 +10,10 @@ from typing import Annotated
 import typer
 
 from slappad import __version__
-from slappad.errors import UserError, printable
+from slappad.errors import PartFailed, UserError, printable
 
 COMMANDS = ("play", "kiosk", "pads", "setup", "doctor", "check", "replay", "simulate", "scores", "board")
-BAD_INPUT, INTERRUPTED = 2, 130
-_YOUNG_OBJECTS = 300_000
+FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
 
 class _PrintableFormatter(logging.Formatter):
@@ -30,14 +28,13 @@ def main() -> None:
     # A name that the terminal's encoding lacks is spelt out, not a crash.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    # These shorten start-up: pydantic would search every installed package, and imports make no garbage.
+    # Or pydantic would search every installed package.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
-    gc.set_threshold(_YOUNG_OBJECTS)
     try:
         _app(sys.argv[1:])(prog_name="slappad")
-    except UserError as error:
+    except (UserError, PartFailed) as error:
         print(f"slappad: {printable(str(error))}", file=sys.stderr)
-        sys.exit(BAD_INPUT)
+        sys.exit(BAD_INPUT if isinstance(error, UserError) else FAILED)
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
     except BrokenPipeError:

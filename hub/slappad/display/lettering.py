@@ -1,12 +1,18 @@
 """Sets words that the pixel fonts lack in the system's own fonts, on a thread, so that no frame waits for one."""
 
 import logging
+import shutil
+import subprocess
 import threading
 import unicodedata
 from collections.abc import Callable
+from contextvars import Context
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from PIL import Image, ImageDraw
+
+from slappad.supervisor import OnFailure, Part, Worker
 
 if TYPE_CHECKING:
     from PIL.ImageFont import FreeTypeFont
@@ -40,45 +46,45 @@ class Typesetter:
     def __init__(self) -> None:
         #: Called on the typesetter's thread when words that were asked for can be drawn.
         self.listeners: list[Callable[[], None]] = []
-        self._news = threading.Condition()
-        self._waiting: list[str] = []
+        # It outlives any one hub, so it answers to the supervisor of none.
+        self._worker = Context().run(Worker, Part("Lettering a name", OnFailure.SKIP))
+        self._lock = threading.Lock()
+        #: Empty for words that are waiting, or that no font has.
         self._done: dict[str, Lettering] = {}
 
     def picture(self, words: str, rows: Rows) -> Image.Image | None:
         """At once. None if no font has these words, or until they are set."""
-        with self._news:
+        with self._lock:
             for lettering in self._done.values():
                 if words in lettering:
                     return lettering[words][rows]
-            if words not in self._done and words not in self._waiting and len(self._waiting) < _MOST_KEPT:
-                self._waiting.append(words)
-                if len(self._waiting) == 1:
-                    threading.Thread(target=self._run, name="lettering", daemon=True).start()
+            if words not in self._done and self._worker.waiting < _MOST_KEPT:
+                if not self._done:
+                    self._worker.start()
+                self._keep(words, {})
+                self._worker.put(partial(self._set, words))
         return None
 
     def wait(self) -> None:
         """Until all that was asked for is set."""
-        with self._news:
-            self._news.wait_for(lambda: not self._waiting)
+        if self._worker.is_alive:
+            self._worker.ask(lambda: None).result()
 
-    def _run(self) -> None:
-        more = True
-        while more:
-            words = self._waiting[0]
-            try:
-                lettering = _set(words)
-            except Exception as error:  # A broken font must cost no more than the name.
-                log.warning("cannot draw %r from the system's fonts: %s", words, error)
-                lettering = {}
-            with self._news:
-                self._done[words] = lettering
-                if len(self._done) > _MOST_KEPT:
-                    del self._done[next(iter(self._done))]
-                del self._waiting[0]
-                more = bool(self._waiting)
-                self._news.notify_all()
-            for listener in tuple(self.listeners) if lettering else ():
-                listener()
+    def _keep(self, words: str, lettering: Lettering) -> None:
+        self._done[words] = lettering
+        if len(self._done) > _MOST_KEPT:
+            del self._done[next(iter(self._done))]
+
+    def _set(self, words: str) -> None:
+        try:
+            lettering = _set(words)
+        except (OSError, subprocess.SubprocessError) as error:
+            log.warning("cannot draw %r from the system's fonts: %s", words, error)
+            return
+        with self._lock:
+            self._keep(words, lettering)
+        for listener in tuple(self.listeners) if lettering else ():
+            listener()
 
 
 TYPESETTER = Typesetter()
@@ -110,9 +116,6 @@ def _set(words: str) -> Lettering:
 
 def _font_file(words: str) -> tuple[str, int] | None:
     """Fontconfig's choice, if that has every character."""
-    import shutil
-    import subprocess
-
     if not (program := shutil.which("fc-match")):
         return None
     codes = {ord(char) for char in words if char not in JOINERS}

@@ -1,7 +1,6 @@
 """The thread that draws the newest scene, so that a slow bus never holds up the referee."""
 
 import logging
-import threading
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
@@ -14,6 +13,7 @@ from slappad.display.render import render, render_fault
 from slappad.display.trouble import Trouble, render_trouble
 from slappad.errors import UserError
 from slappad.outputs import ScreenReports
+from slappad.supervisor import OnFailure, Part, Worker
 from slappad.table.scene import Blank, Scene, Sound
 from slappad.table.screens import Screen
 
@@ -21,6 +21,11 @@ from slappad.table.screens import Screen
 CHECK_S = 0.5
 #: A bus or a terminal that hangs must not keep the program from ending.
 CLOSE_S = 3.0
+
+DISPLAY = Part("The display", OnFailure.RESTART, notice="Display failed", needed=True)
+#: In place of the picture, the panel says that it failed.
+DRAWING = Part("Drawing the screen", OnFailure.SKIP)
+WATCHER = Part("Passing the picture on", OnFailure.SKIP)
 
 Watcher = Callable[[Scene, bytes], None]
 log = logging.getLogger(__name__)
@@ -34,15 +39,12 @@ class Display:
         self._reports = reports
         self._watchers = tuple(watchers)
         self._wants_panel = settings.driver != "none"
-        self._thread = threading.Thread(target=self._run, name="display", daemon=True)
-        self._news = threading.Condition()
-        self._waiting: Scene | Trouble | None = None
+        self._worker = Worker(DISPLAY, idle=self._refresh, last=self._finish)
         self._latest: Scene | Trouble | None = None
-        self._closing = False
-        # Once the thread has started, the rest is its alone.
+        self._has_news = False
+        # Once the worker has started, the rest is its alone.
         self._panel: Panel | None = None
         self._drawn: tuple[Scene | None, Image] | None = None
-        self._logged: set[tuple[str, type]] = set()
 
     def open(self, required: bool = True) -> None:
         """If the panel is missing, raises `UserError`; or, if it is not `required`, keeps looking for it."""
@@ -55,7 +57,7 @@ class Display:
                 log.warning("%s", error)
         if self._wants_panel or self._watchers:
             TYPESETTER.listeners.append(self._draw_again)
-            self._thread.start()
+            self._worker.start()
 
     def present(self, scene: Scene, sounds: Sequence[Sound] = ()) -> None:
         self._post(scene)
@@ -65,47 +67,46 @@ class Display:
         self._post(trouble)
 
     def close(self) -> None:
-        with self._news:
-            self._closing = True
-            self._news.notify()
-        if self._thread.is_alive():
-            self._thread.join(CLOSE_S)
+        self._worker.close(CLOSE_S)
 
     def _post(self, news: Scene | Trouble) -> None:
-        with self._news:
-            self._waiting = self._latest = news
-            self._news.notify()
+        self._latest = news
+        self._draw_again()
 
     def _draw_again(self) -> None:
-        """A name that was shown as a colour has found its font."""
-        with self._news:
-            if isinstance(self._latest, Scene):
-                self._post(self._latest)
+        """Also when a name that was shown as a colour has found its font."""
+        self._has_news = True
+        self._worker.wake()
 
-    def _run(self) -> None:
+    def _refresh(self) -> float | None:
+        if self._worker.closing.is_set():
+            return None
         try:
-            while True:
-                with self._news:
-                    self._news.wait_for(lambda: self._waiting or self._closing, CHECK_S if self._wants_panel else None)
-                    if self._closing:
-                        return
-                    scene, self._waiting = self._waiting, None
-                if isinstance(scene, Trouble):
-                    self._drawn = None, render_trouble(scene)
-                elif scene:
-                    self._draw(scene)
-                if self._wants_panel:
-                    self._drive(fresh=scene is not None)
-        finally:
-            TYPESETTER.listeners.remove(self._draw_again)
-            if self._panel:
-                self._panel.close()
+            if fresh := self._has_news:
+                self._has_news = False
+                if isinstance(news := self._latest, Trouble):
+                    self._drawn = None, render_trouble(news)
+                elif news:
+                    self._draw(news)
+            if self._wants_panel:
+                self._drive(fresh)
+        except BaseException:
+            # Play must not wait for this panel, and the restart begins afresh.
+            self._has_news = True
+            self._disconnect()
+            raise
+        return CHECK_S if self._wants_panel else None
+
+    def _finish(self) -> None:
+        TYPESETTER.listeners.remove(self._draw_again)
+        if self._panel:
+            self._panel.close()
 
     def _draw(self, scene: Scene) -> None:
         try:
             image = render(scene, self._settings)
         except Exception as error:
-            self._log_bug("draw the screen", error)
+            self._worker.supervisor.failed(DRAWING, error)
             # This picture holds no card, so none may be reported as shown.
             scene, image = replace(scene, showing=None), render_fault(error)
         self._drawn = scene, image
@@ -113,7 +114,7 @@ class Display:
             try:
                 watcher(scene, image.tobytes())
             except Exception as error:
-                self._log_bug("pass the picture on", error)
+                self._worker.supervisor.failed(WATCHER, error)
 
     def _drive(self, fresh: bool) -> None:
         was_live = self._panel is not None
@@ -126,9 +127,6 @@ class Display:
         except UserError as error:
             if was_live:
                 log.warning("%s", error)
-            self._disconnect()
-        except Exception as error:
-            self._log_bug("drive the panel", error)
             self._disconnect()
 
     def _show(self, panel: Panel, scene: Scene | None, image: Image) -> None:
@@ -149,9 +147,3 @@ class Display:
         if panel:
             self._reports.screen_live(Screen.PANEL, False)
             panel.close()
-
-    def _log_bug(self, task: str, error: Exception) -> None:
-        """Once for each kind, since the next frame will most likely fail in the same way."""
-        if (task, type(error)) not in self._logged:
-            self._logged.add((task, type(error)))
-            log.error("slappad could not %s. This is a bug: please report it.", task, exc_info=error)

@@ -26,12 +26,12 @@ def lights_and_buzzer(settings: Settings) -> Iterator[Finding]:
         if is_running(holders(settings).values()):
             yield Finding(State.SKIPPED, "another slappad is driving them.")
             return
-    from slappad.effects.pins import Part, Pins, parts
+    from slappad.effects.pins import Pins, WiredEffect, parts
     from slappad.pads.factories import close_factory, pin_factory
 
-    faults: dict[Part, str] = {}
+    faults: dict[WiredEffect, str] = {}
 
-    def note(part: Part, fault: str | None) -> None:
+    def note(part: WiredEffect, fault: str | None) -> None:
         if fault:
             faults.setdefault(part, fault)
 

@@ -3,19 +3,22 @@
 import logging
 import time
 from collections.abc import Callable, Sequence
-from threading import Event, Lock, Thread
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from slappad.config import Settings
 from slappad.effects.lights import Lights
 from slappad.effects.tunes import Tunes
 from slappad.errors import UserError
+from slappad.supervisor import OnFailure, Part, Worker
 from slappad.table.scene import Scene, Sound
 from slappad.units import SECOND, earliest
 
 if TYPE_CHECKING:
-    from slappad.effects.pins import Part, Pins
+    from slappad.effects.pins import Pins, WiredEffect
 
+EFFECTS = Part("Driving the lights and buzzer", OnFailure.RESTART, notice="No lights or buzzer")
+_MOST_SCENES_WAITING = 32
 _CLOSE_WAIT_S = 2
 
 log = logging.getLogger("slappad")
@@ -44,13 +47,10 @@ class Effects:
         self._clock = clock
         self._on_fault = on_fault
         self._logged: set[str] = set()
+        # These two are the worker's alone.
         self._lights = Lights()
         self._tunes = Tunes()
-        #: Guards those two. It is never held while a pin is written.
-        self._lock = Lock()
-        self._wake = Event()
-        self._closing = False
-        self._worker: Thread | None = None
+        self._worker: Worker | None = None
 
     def open(self) -> None:
         if not has_effects(self._settings):
@@ -62,25 +62,17 @@ class Effects:
                 raise
             self._tell("effects", "No lights or buzzer", str(error))
             return
-        self._worker = Thread(target=self._work, args=(pins,), name="effects", daemon=True)
+        self._worker = Worker(EFFECTS, idle=partial(self._drive, pins), last=pins.close, most=_MOST_SCENES_WAITING)
         self._worker.start()
 
     def present(self, scene: Scene, sounds: Sequence[Sound]) -> None:
-        if self._worker is None:
-            return
-        with self._lock:
-            now_ns = self._clock()
-            self._lights.present(scene, sounds, now_ns)
-            self._tunes.present(scene, sounds, now_ns)
-        self._wake.set()
+        if self._worker:
+            self._worker.put(partial(self._follow, scene, sounds, self._clock()))
 
     def close(self) -> None:
         """Leaves the lights dark, the buzzer silent and the pins free."""
-        worker, self._worker = self._worker, None
-        if worker is not None:
-            self._closing = True
-            self._wake.set()
-            worker.join(_CLOSE_WAIT_S)
+        if self._worker:
+            self._worker.close(_CLOSE_WAIT_S)
 
     def _open_pins(self) -> "Pins":
         try:
@@ -95,8 +87,8 @@ class Effects:
                 "group; elsewhere, take led and buzzer out of the settings"
             ) from None
 
-    def _report(self, part: "Part", fault: str | None) -> None:
-        self._tell(part.key, f"{part.name} failed", fault)
+    def _report(self, effect: "WiredEffect", fault: str | None) -> None:
+        self._tell(effect.key, f"{effect.name} failed", fault)
 
     def _tell(self, subject: str, notice: str, fault: str | None) -> None:
         if fault and fault not in self._logged:
@@ -105,26 +97,20 @@ class Effects:
         if self._on_fault:
             self._on_fault(subject, fault and notice)
 
-    def _work(self, pins: "Pins") -> None:
-        while not self._closing:
-            with self._lock:
-                lit, lights_ns = self._lights.at(self._clock())
-            pins.light(lit)
-            tune_ns = self._play(pins)
-            next_ns = earliest(lights_ns, tune_ns)
-            self._wake.wait(None if next_ns is None else (next_ns - self._clock()) / SECOND)
-            self._wake.clear()
-        pins.close()
+    def _follow(self, scene: Scene, sounds: Sequence[Sound], now_ns: int) -> None:
+        self._lights.present(scene, sounds, now_ns)
+        self._tunes.present(scene, sounds, now_ns)
 
-    def _play(self, pins: "Pins") -> int | None:
-        """Returns when the note ends. A tune starts once the buzzer is ready, as a tick could be over by then."""
-        if waiting := self._tunes.waiting:
+    def _drive(self, pins: "Pins") -> float | None:
+        """Returns the seconds until a light or the note next changes."""
+        lit, lights_ns = self._lights.at(self._clock())
+        pins.light(lit)
+        # A tune starts once the buzzer is ready, as a tick could be over by then.
+        if self._tunes.waiting:
             pins.warm_up()
-        with self._lock:
-            if self._tunes.waiting and not waiting:
-                return self._clock()
-            now_ns = self._clock()
-            self._tunes.begin(now_ns)
-            hz, until_ns = self._tunes.at(now_ns)
-        pins.sound(hz, more_to_come=until_ns is not None)
-        return until_ns
+        now_ns = self._clock()
+        self._tunes.begin(now_ns)
+        hz, note_ns = self._tunes.at(now_ns)
+        pins.sound(hz, more_to_come=note_ns is not None)
+        next_ns = earliest(lights_ns, note_ns)
+        return None if next_ns is None else (next_ns - self._clock()) / SECOND

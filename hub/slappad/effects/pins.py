@@ -19,7 +19,7 @@ _SHORTEST_NOTE_S = 0.012
 
 
 @dataclass(frozen=True, slots=True)
-class Part:
+class WiredEffect:
     """A light, or the buzzer."""
 
     #: Such as "Red's light".
@@ -31,12 +31,12 @@ class Part:
     place: int | None = None
 
 
-def parts(settings: Settings) -> Iterator[Part]:
+def parts(settings: Settings) -> Iterator[WiredEffect]:
     for place, player in enumerate(settings.player, 1):
         if player.led is not None:
-            yield Part(f"{player.name}'s light", f"player[{place}].led", player.led, place)
+            yield WiredEffect(f"{player.name}'s light", f"player[{place}].led", player.led, place)
     if settings.sound.buzzer is not None:
-        yield Part("The buzzer", "sound.buzzer", settings.sound.buzzer)
+        yield WiredEffect("The buzzer", "sound.buzzer", settings.sound.buzzer)
 
 
 class Pins:
@@ -44,7 +44,7 @@ class Pins:
         self,
         settings: Settings,
         factory: Any,
-        report: Callable[[Part, str | None], None] | None = None,
+        report: Callable[[WiredEffect, str | None], None] | None = None,
         partly: bool = False,
     ) -> None:
         """`report` hears of each part that fails, and with None that it works again. Without it, faults are raised.
@@ -53,9 +53,9 @@ class Pins:
         """
         self._passive = settings.sound.buzzer_type == "passive"
         self._report = report
-        self._devices: dict[Part, Any] = {}
-        self._failing: set[Part] = set()
-        self._lit: set[Part] = set()
+        self._devices: dict[WiredEffect, Any] = {}
+        self._failing: set[WiredEffect] = set()
+        self._lit: set[WiredEffect] = set()
         self._hz = 0
         self._pwm = False
         self._note_from_s = 0.0
@@ -115,7 +115,7 @@ class Pins:
                     device.pin.frequency = None
                 device.off()
 
-    def _claim(self, part: Part, factory: Any) -> Any:
+    def _claim(self, part: WiredEffect, factory: Any) -> Any:
         device = None
         try:
             device = (LED if part.place else Buzzer)(part.pin, pin_factory=factory)
@@ -139,7 +139,7 @@ class Pins:
         raise UserError(f"{part.key}: {fault}")
 
     @contextmanager
-    def _writing(self, part: Part) -> Iterator[None]:
+    def _writing(self, part: WiredEffect) -> Iterator[None]:
         try:
             yield
         except Exception as error:

@@ -1,29 +1,26 @@
 """An event loop on a thread of its own, whose findings a program waits for or is called with."""
 
-import asyncio
 import atexit
 import inspect
-import logging
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
 from math import isnan
-from threading import TIMEOUT_MAX, Thread
+from threading import TIMEOUT_MAX
 from typing import TYPE_CHECKING, Generic, Protocol, Self, TypeVar
 
-from slappad.app.relay import Backlog, Relay
-from slappad.errors import UserError
+from slappad.app.relay import MOST_WAITING, Relay
+from slappad.errors import PartFailed, UserError
 from slappad.pads.loop import SourceLoop
 from slappad.schema import quote, suggest
+from slappad.supervisor import Backlog, OnFailure, Part, PartThread, Supervisor
 from slappad.table.news import Dropped
 
 T = TypeVar("T")
 
 #: How long closing waits for a callback to hear what is left.
 _PATIENCE_S = 1
-
-log = logging.getLogger("slappad")
 
 
 class _NeedsNothing(Protocol):
@@ -38,17 +35,16 @@ Callback = Callable[[T], object] | _NeedsNothing
 class Background(ABC, Generic[T]):
     def __init__(self) -> None:
         """Returns once `_serve` is ready, or raises what it raised."""
-        self._backlog: Backlog[T] = Backlog()
+        self._backlog: Backlog[T | Dropped] = Backlog(MOST_WAITING, Dropped)
         self._relay: Relay[T] = Relay(self._call_back)
         self._error: BaseException | None = None
-        self._opening: Future[tuple[asyncio.AbstractEventLoop, SourceLoop]] = Future()
-        self._thread = Thread(target=self._work, name="slappad", daemon=True)
-        self._thread.start()
-        atexit.register(self.close)
+        self._opening: Future[SourceLoop] = Future()
+        self._thread = PartThread(Part(type(self).__name__, OnFailure.STOP), self._work).start()
+        atexit.register(self._close_on_the_way_out)
         try:
             self._opening.result()
         except BaseException:
-            self.close()
+            self._close_on_the_way_out()
             raise
 
     @abstractmethod
@@ -64,19 +60,25 @@ class Background(ABC, Generic[T]):
 
     def close(self) -> None:
         """Frees the pins. Any thread may call it, a callback too, and more than once."""
-        if self._opening.exception() is None:
-            loop, turning = self._opening.result()
-            with suppress(RuntimeError):  # It has closed already.
-                loop.call_soon_threadsafe(turning.stop)
-        self._thread.join()
-        self._relay.close(_PATIENCE_S)
-        atexit.unregister(self.close)
+        try:
+            self._stop()
+            self._relay.close(_PATIENCE_S)
+        except KeyboardInterrupt:
+            # The program gets its Ctrl-C, but only once the pins are free. One more cuts that short too.
+            self._stop()
+            self._relay.close(0)
+            raise
+        finally:
+            atexit.unregister(self._close_on_the_way_out)
 
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
-        self.close()
+    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
+        if kind in (KeyboardInterrupt, SystemExit):
+            self._close_on_the_way_out()
+        else:
+            self.close()
 
     # Hidden from type checkers, which would otherwise accept any misspelt name.
     if not TYPE_CHECKING:
@@ -89,8 +91,22 @@ class Background(ABC, Generic[T]):
                 raise AttributeError(f"{kind.__name__} has no attribute {quote(name)}. {suggest(name, callbacks)}")
             super().__setattr__(name, value)
 
+    def _stop(self) -> None:
+        if self._opening.exception() is None:
+            turning = self._opening.result()
+            turning.wake(turning.stop)
+        self._thread.close(None)
+
+    def _close_on_the_way_out(self) -> None:
+        """The program is on its way out already, so Ctrl-C could only add a traceback."""
+        with suppress(KeyboardInterrupt):
+            self.close()
+
+    def _fail(self, reason: PartFailed) -> None:
+        self._opening.add_done_callback(lambda opening: opening.exception() or opening.result().fail(reason))
+
     def _ready(self, turning: SourceLoop) -> None:
-        self._opening.set_result((asyncio.get_running_loop(), turning))
+        self._opening.set_result(turning)
 
     def _tell(self, item: T) -> None:
         self._backlog.put(item)
@@ -108,13 +124,14 @@ class Background(ABC, Generic[T]):
 
     def _work(self) -> None:
         try:
-            self._serve()
+            with Supervisor(self._fail):
+                self._serve()
         except BaseException as error:
             self._error = error
-            if self._opening.done():
-                log.exception("%s has stopped.", type(self).__name__)
-            else:
+            if not self._opening.done():
                 self._opening.set_exception(error)
+            elif not isinstance(error, PartFailed):
+                raise
         finally:
             self._backlog.close()
 

@@ -49,7 +49,7 @@ class Loop(Protocol):
 
 
 class SourceLoop(ABC):
-    """Open the source with `wake`, and keep it `attached`. Only `wake` may be called from other threads."""
+    """Open the source with `wake`, and keep it `attached`. Other threads may only `wake` it or `fail` it."""
 
     def __init__(self, loop: Loop | None = None, clock: Callable[[], int] = monotonic_ns) -> None:
         #: What stopped it, if that was a fault.
@@ -79,6 +79,11 @@ class SourceLoop(ABC):
 
     def stop(self) -> None:
         self._stopped.set()
+
+    def fail(self, error: Exception) -> None:
+        """Stop, and have `run` raise this. Any thread may call it."""
+        self.error = self.error or error
+        self.wake(self.stop)
 
     async def run(self) -> None:
         await self._stopped.wait()

@@ -1,13 +1,12 @@
 """Writes records on a thread of its own, because an SD card can stall for seconds."""
 
 import logging
-import threading
 from collections.abc import Callable
+from concurrent.futures import CancelledError, wait
 from datetime import datetime
 from enum import StrEnum
 from functools import partial
 from pathlib import Path
-from queue import Empty, SimpleQueue
 from time import monotonic
 from typing import NamedTuple
 from uuid import uuid4
@@ -20,11 +19,13 @@ from slappad.records.folder import RecordFolder
 from slappad.records.lines import to_json
 from slappad.records.recovery import Interrupted, Scorer
 from slappad.scores.keeper import RETRY_S
+from slappad.supervisor import OnFailure, Part, Worker
 from slappad.table.header import Header, Live
 from slappad.table.inputs import Input, Pause
 from slappad.table.result import GameResult
 from slappad.units import to_ms
 
+RECORDS = Part("Recording the game", OnFailure.SKIP, notice="Game not fully saved")
 #: Of ended games that wait in memory for the disk: about 400 of them.
 MOST_UNSAVED_BYTES = 10_000_000
 _CLOSE_WAIT_S = 10
@@ -62,9 +63,7 @@ class RecordKeeper:
         self._scores = scores
         self._on_fault = on_fault
         self._kiosk = kiosk
-        #: None asks the worker to finish.
-        self._tasks: SimpleQueue[Callable[[], None] | None] = SimpleQueue()
-        self._worker = threading.Thread(target=self._work, name="records", daemon=True)
+        self._tasks = Worker(RECORDS, idle=self._rest, last=self._last_try)
         self._file: RecordFile | None = None
         self._latest: RecordFile | None = None
         self._won = False
@@ -74,32 +73,26 @@ class RecordKeeper:
         self._fault: RecordFault | None = None
 
     def open(self) -> None:
-        self._worker.start()
+        self._tasks.start()
 
     def close(self) -> None:
-        self._tasks.put(None)
-        self._worker.join(_CLOSE_WAIT_S)
+        self._tasks.close(_CLOSE_WAIT_S)
 
     def catch_up(self, patience_s: float) -> bool:
         """Wait until every line so far has been written, or has failed to be."""
-        done = threading.Event()
-        self._tasks.put(self._flush)
-        self._tasks.put(done.set)
-        return done.wait(patience_s)
+        return not wait([self._tasks.ask(self._flush)], patience_s).not_done
 
     def latest(self, patience_s: float) -> LatestRecord | None:
         """The game that was begun last, if it is on the disk. This waits for the disk: keep it off the event loop."""
-        answers: SimpleQueue[LatestRecord | None] = SimpleQueue()
 
-        def answer() -> None:
+        def answer() -> LatestRecord | None:
             self._flush()
             path = self._latest.path if self._latest else None
-            answers.put(LatestRecord(path, self._file is not None and not self._won) if path else None)
+            return LatestRecord(path, self._file is not None and not self._won) if path else None
 
-        self._tasks.put(answer)
         try:
-            return answers.get(timeout=patience_s)
-        except Empty:
+            return self._tasks.ask(answer).result(patience_s)
+        except (TimeoutError, CancelledError):
             return None
 
     def new_mark(self) -> Live:
@@ -126,21 +119,17 @@ class RecordKeeper:
     def end(self, ns: int) -> None:
         self._tasks.put(partial(self._end, ns))
 
-    def _work(self) -> None:
-        while (task := self._next_task()) is not None:
-            task()
-            if self._tasks.empty():
-                self._flush()
-        self._retry_at = 0.0
+    def _rest(self) -> float | None:
         self._flush()
-        self._folder.close()
+        # With no news, the disk may still have been mended.
+        return self._retry_s if self._fault is RecordFault.CANNOT_SAVE else None
 
-    def _next_task(self) -> Callable[[], None] | None:
+    def _last_try(self) -> None:
+        self._retry_at = 0.0
         try:
-            return self._tasks.get(timeout=self._retry_s if self._fault is RecordFault.CANNOT_SAVE else None)
-        except Empty:
-            # No news, but the disk may have been mended.
-            return lambda: None
+            self._flush()
+        finally:
+            self._folder.close()
 
     def _switch(self, file: RecordFile) -> None:
         self._file, self._latest, self._won = file, file, False

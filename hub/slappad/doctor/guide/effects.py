@@ -7,7 +7,7 @@ from enum import StrEnum
 
 from slappad.config import Settings
 from slappad.doctor.guide.builder import Builder, Progress
-from slappad.effects.pins import Part, Pins, parts
+from slappad.effects.pins import Pins, WiredEffect, parts
 from slappad.errors import UserError
 from slappad.pads import factories
 from slappad.setup.edit import Change
@@ -40,7 +40,7 @@ def try_lights(settings: Settings, builder: Builder, progress: Progress) -> None
         return
     answers: dict[int | Glow, str] = {place: settings.names[place - 1] for place in lights}
     answers |= {glow: glow.value for glow in Glow}
-    seen: dict[Part, int | Glow] = {}
+    seen: dict[WiredEffect, int | Glow] = {}
     with _pins(settings.changed(sound=settings.sound.model_copy(update={"buzzer": None}))) as pins:
         for number, (place, light) in enumerate(lights.items(), 1):
             pins.light(frozenset({place}))
@@ -79,7 +79,7 @@ def try_buzzer(settings: Settings, builder: Builder, progress: Progress) -> None
     builder.say("  The buzzer works." + " Games will not use it while sound.mute is set." * settings.sound.mute)
 
 
-def _light_remedy(settings: Settings, light: Part, whose: int | Glow) -> str:
+def _light_remedy(settings: Settings, light: WiredEffect, whose: int | Glow) -> str:
     if whose is Glow.NONE:
         return f"{light.name} is dark. Check its wire to GPIO{light.pin}, its resistor, and which way round it is"
     if whose is Glow.SEVERAL:
@@ -105,7 +105,7 @@ def _listen(settings: Settings, kind: str, builder: Builder) -> BuzzerSound:
 
 @contextmanager
 def _pins(settings: Settings) -> Iterator[Pins]:
-    def refuse(part: Part, fault: str | None) -> None:
+    def refuse(part: WiredEffect, fault: str | None) -> None:
         if fault:
             raise UserError(fault)
 
