@@ -84,6 +84,21 @@ def test_a_contact_that_reopens_under_the_hand_is_one_hit(at_ms, open_ms):
     assert hit_times(edges(BUTTON, 100, 100 + at_ms, 100 + at_ms + open_ms, 1000)) == [100]
 
 
+def test_a_contact_that_reopens_twice_under_the_hand_is_one_hit():
+    assert hit_times(edges(BUTTON, 1000, 1150, 1151, 1170, 1205, 1400)) == [1000]
+
+
+@pytest.mark.parametrize(("held_ms", "longest_open_ms"), [(30, 43), (150, 43), (2000, 65)])
+def test_a_held_contact_that_flickers_in_any_way_is_one_hit(held_ms, longest_open_ms):
+    chance = Random(held_ms)
+    for _ in range(200):
+        times = [100, 100 + held_ms]
+        for _ in range(chance.randint(1, 5)):
+            times += [closed := times[-1] + chance.uniform(0.1, 43), closed + chance.uniform(0.3, 60)]
+        times += [closed := times[-1] + chance.uniform(20, longest_open_ms), closed + 200]
+        assert hit_times(edges(BUTTON, *times)) == [100], times
+
+
 @pytest.mark.parametrize("after_ms", [25, 82, 140])
 @pytest.mark.parametrize("scrapes_ms", [(0, 1), (0, 0.002, 0.5, 4, 6, 24), (0, 8, 60, 85)])
 def test_a_contact_that_closes_again_in_a_slow_release_is_one_hit(after_ms, scrapes_ms):

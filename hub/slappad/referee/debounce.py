@@ -33,6 +33,8 @@ class Debouncer:
         self._muted = False
         self._changed_ns: int | None = None
         self._closed_ns = self._noisy_since_ns = 0
+        #: When the hand came down. Openings too short for it to have left do not count.
+        self._rested_ns = 0
         self._armed_ns: int | None = None
         #: The latest press was held firmly, so its release may be a slow one.
         self._was_held = False
@@ -59,11 +61,13 @@ class Debouncer:
         quiet, begins = self._is_quiet(ns), self.begins(ns, down)
         if hit is None:
             hit = begins and self.is_armed(ns)
-        if self._holds and not down and self.is_firm(ns):
-            away_ns = min(max((ns - self._closed_ns) // 4, _AWAY_DRUMMING_NS), _AWAY_RESTED_NS)
+        if self._holds and not down and self._is_under_a_hand(ns):
+            away_ns = min(max((ns - self._rested_ns) // 4, _AWAY_DRUMMING_NS), _AWAY_RESTED_NS)
             self._armed_ns, self._was_held = max(self._armed_ns or 0, ns + away_ns), True
         if hit or (down and not self.down):
             self._closed_ns = ns
+            if hit or ns - (self._changed_ns or 0) >= _AWAY_DRUMMING_NS:
+                self._rested_ns = ns
         self.down, self._changed_ns = down, ns
         if quiet:
             self._noisy_since_ns = ns
@@ -84,7 +88,7 @@ class Debouncer:
 
     def level(self, ns: int, down: bool) -> None:
         if down != self.down or self._muted:
-            self._changed_ns = self._closed_ns = self._noisy_since_ns = ns
+            self._changed_ns = self._closed_ns = self._rested_ns = self._noisy_since_ns = ns
             self.pressed_ns = None
         self.down, self._muted = down, False
 
@@ -102,6 +106,10 @@ class Debouncer:
     def expire(self) -> None:
         self.fault = Fault.STUCK if self.down else None
         self._movements.clear()
+
+    def _is_under_a_hand(self, ns: int) -> bool:
+        """Closed firmly, or closed again before the hand that held it could have left, however briefly."""
+        return self.is_firm(ns) or (self.down and self._was_held and not self.is_armed(self._closed_ns))
 
     def _is_quiet(self, ns: int) -> bool:
         return self._changed_ns is None or ns - self._changed_ns >= self._quiet_ns
