@@ -1,0 +1,1 @@
+"""Buzz! handsets, arcade encoders, gamepads and keyboards, through Linux's /dev/input."""
