@@ -1,7 +1,7 @@
 """How the hub's event loop and its screens, lights and sound talk to each other."""
 
 from collections.abc import Callable, Sequence
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from slappad.config import Settings
 from slappad.referee.signals import WiredPad
@@ -25,6 +25,23 @@ class ScreenReports(Protocol):
 
     def shown(self, screen: Screen, showing: Showing) -> None:
         """The screen has this card as of now. Report it again whenever it is drawn afresh."""
+
+
+class Checked(NamedTuple):
+    """One of `doctor`'s findings."""
+
+    topic: str
+    state: str
+    text: str
+
+
+class Upkeep(Protocol):
+    """What the host's page may do to the installation. Both are slow, so call them off the event loop."""
+
+    def save(self, values: Sequence[tuple[str, str, object]]) -> None:
+        """Writes each section, key and value into the settings' file, or raises `UserError` and leaves it as it was."""
+
+    def examine(self) -> Sequence[Checked]: ...
 
 
 class HubControls(ScreenReports, Protocol):

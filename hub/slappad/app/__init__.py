@@ -1,11 +1,13 @@
 """The one event loop, which joins pads, referee, table and outputs."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from slappad.config import Settings
+from slappad.outputs import Upkeep
 from slappad.table.commands import Start
+from slappad.table.equipment import Equipment
 from slappad.table.news import Listener
 
 
@@ -25,3 +27,5 @@ class RunOptions:
     embedded: bool = False
     #: That program's gpiozero pin factory, for the pads, lights and buzzer.
     pin_factory: Any = None
+    #: For the host's page, if the settings came from a file.
+    upkeep: Callable[[Equipment], Upkeep] | None = None

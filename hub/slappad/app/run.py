@@ -20,6 +20,7 @@ from slappad.config import Settings
 from slappad.config.folder import data_folder
 from slappad.display.worker import Display
 from slappad.errors import UserError
+from slappad.outputs import Upkeep
 from slappad.pads import make_source, source_name
 from slappad.pads.loop import exact_loop
 from slappad.pads.source import Source
@@ -110,7 +111,7 @@ async def _serve(options: RunOptions, ready: Ready) -> None:
         hub.outputs += [display, effects]
         driver.start(hub)
         if options.web:
-            web = await _open_web(options, driver, parts)
+            web = await _open_web(options, driver, options.upkeep and options.upkeep(hub.table.equipment), parts)
             hub.outputs.append(web)
             hub.present_again()
         housekeeping = Housekeeping(hub.table, driver, web, tell_systemd=not options.embedded)
@@ -146,11 +147,13 @@ def _pin_factory(options: RunOptions, parts: AsyncExitStack) -> Any:
     return factory
 
 
-async def _open_web(options: RunOptions, driver: HubLoop, parts: AsyncExitStack) -> "Web":
+async def _open_web(options: RunOptions, driver: HubLoop, upkeep: Upkeep | None, parts: AsyncExitStack) -> "Web":
     from slappad.web.server import Web
 
     port_setting = "port=" if options.embedded else "--port"
-    web = Web(driver, options.port, party=driver.party, tell_story=driver.tell_story, port_setting=port_setting)
+    web = Web(
+        driver, options.port, party=driver.party, tell_story=driver.tell_story, port_setting=port_setting, upkeep=upkeep
+    )
     await web.start()
     parts.push_async_callback(web.close)
     return web

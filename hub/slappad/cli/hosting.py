@@ -2,6 +2,7 @@
 
 import logging
 from contextlib import AbstractContextManager, nullcontext
+from functools import partial
 from pathlib import Path
 from random import randrange
 from typing import TYPE_CHECKING, Annotated
@@ -12,6 +13,7 @@ from slappad import config
 from slappad.app import RunOptions
 from slappad.app.run import run
 from slappad.cli.console import say
+from slappad.cli.upkeep import FileUpkeep
 from slappad.config.simulated import simulated
 from slappad.errors import UserError
 from slappad.pads import source_name
@@ -39,9 +41,13 @@ def events(as_json: bool) -> AbstractContextManager["Tell | None"]:
     return json_lines()
 
 
-def settings_for(path: Path | None, sim: bool, every_seat: bool) -> config.Settings:
+def settings_for(path: Path | None, sim: bool, every_seat: bool, places: int | None = None) -> config.Settings:
     settings = config.load(path)
-    return simulated(settings, every_seat) if sim or source_name(settings) == "sim" else settings
+    if sim or source_name(settings) == "sim":
+        return simulated(settings, every_seat, places)
+    if places:
+        raise UserError("--players is for simulated pads, so add --sim. Real ones are listed in the settings.")
+    return settings
 
 
 def host(
@@ -52,6 +58,7 @@ def host(
     port: int | None,
     browse: bool = False,
     tell: "Tell | None" = None,
+    path: Path | None = None,
 ) -> None:
     if settings.pads.source == "sim" and not web:
         raise UserError("Simulated pads are on the page, so they cannot be played with --no-web. Leave it out.")
@@ -62,4 +69,5 @@ def host(
             tell({"event": "ready", "page": pages and pages.url, "tv": pages and pages.tv_url})
 
     seed = randrange(10**9) if seed is None else seed
-    run(RunOptions(settings, lineup, seed, web, port, browse, [tell] if tell else []), say, ready)
+    upkeep = partial(FileUpkeep, path, settings)
+    run(RunOptions(settings, lineup, seed, web, port, browse, [tell] if tell else [], upkeep=upkeep), say, ready)

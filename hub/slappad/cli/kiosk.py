@@ -1,7 +1,7 @@
 """`slappad kiosk`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -29,20 +29,24 @@ def kiosk(
     port: PortOption = None,
     web: WebOption = True,
     as_json: EventsOption = False,
+    players: Annotated[
+        int | None,
+        typer.Option(metavar="N", min=1, max=6, help="With --sim, how many places. Without it, as in the settings."),
+    ] = None,
 ) -> None:
     """Run unattended, worked by the pads alone."""
     if context.invoked_subcommand is None:
         with events(as_json) as tell:
-            _host_unattended(config, sim, seed, web, port, tell)
+            _host_unattended(config, sim, players, seed, web, port, tell)
     elif config:
         context.default_map = {context.invoked_subcommand: {"config": config}}
 
 
 def _host_unattended(
-    path: Path | None, sim: bool, seed: int | None, web: bool, port: int | None, tell: "Tell | None"
+    path: Path | None, sim: bool, places: int | None, seed: int | None, web: bool, port: int | None, tell: "Tell | None"
 ) -> None:
     try:
-        settings = settings_for(path, sim, every_seat=False)
+        settings = settings_for(path, sim, every_seat=False, places=places)
     except UserError as fault:
         if not sim:
             from slappad.appliance.out_of_order import leave_on_panel, panel_despite
@@ -50,7 +54,7 @@ def _host_unattended(
             leave_on_panel(panel_despite(fault, path), fault)
         raise
     try:
-        host(settings, None, seed, web, port, tell=tell)
+        host(settings, None, seed, web, port, tell=tell, path=path)
     except KioskRunning:
         raise
     except Exception as fault:

@@ -136,7 +136,7 @@ class PlayerSettings(Model):
 
 class TableSettings(Model):
     #: Heads the TV page and the kiosk's title screen.
-    name: Name | None = None
+    name: Name = "slappad"
     handicaps: Literal["fixed", "auto"] = "fixed"
     most_handicap_ms: Handicap = 400
 

@@ -8,17 +8,19 @@ from slappad.engine.roles import COLUMN_ROLES, MAIN_ROLES
 from slappad.referee.signals import Sensor
 
 
-def simulated(settings: Settings, every_seat: bool) -> Settings:
-    """No panel, lights or buzzer, and mock pins for the pads. With `every_seat`, enough for any line-up."""
+def simulated(settings: Settings, every_seat: bool, places: int | None = None) -> Settings:
+    """No panel, lights or buzzer, and mock pins for the pads. With `every_seat`, enough for any line-up.
+
+    Otherwise there are as many places as in the settings, or as `places` says.
+    """
     display = settings.display
     seating = display.seating if "seating" in display.model_fields_set else "side-by-side"
     driver = "none" if display.is_panel else display.driver
     # Everyone's pads are numbered afresh, so that there are pins enough. Keys neither rebound nor shake the table.
     pads = iter(PadSettings(pin=pin, sensor=Sensor.BUTTON) for pin in PI_PINS)
     spare_names = [name for name in NAMES if name not in settings.names]
-    players = list(settings.player)
-    if every_seat:
-        players += [PlayerSettings(name=name) for name in spare_names[: len(NAMES) - len(players)]]
+    count = len(NAMES) if every_seat else places or len(settings.player)
+    players = [*settings.player, *(PlayerSettings(name=name) for name in spare_names)][:count]
     for index, player in enumerate(players):
         has_columns = index < 2 if every_seat else bool(player.columns)
         main = tuple(next(pads) for _ in player.pads or MAIN_ROLES)

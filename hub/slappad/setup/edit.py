@@ -31,7 +31,7 @@ class Change:
 
     @property
     def text(self) -> str:
-        return f"0x{self.value:02X}" if self.key == "address" else json.dumps(self.value)
+        return f"0x{self.value:02X}" if self.key == "address" else json.dumps(self.value, ensure_ascii=False)
 
     def __str__(self) -> str:
         return f"{self.section}{f'[{self.place}]' if self.place else ''}.{self.key} = {self.text}"

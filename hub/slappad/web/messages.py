@@ -24,6 +24,7 @@ LEADERS = 10
 
 def hello(settings: Settings, drawn: Collection[str]) -> Message:
     content = {
+        "name": settings.table.name,
         "cards": settings.display.cards,
         "seating": "face-to-face" if settings.display.is_facing else "side-by-side",
         "drawn": [name for name in GAMES if name in drawn] + sorted(set(drawn) - set(GAMES)),

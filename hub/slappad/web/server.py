@@ -11,7 +11,7 @@ from aiohttp.typedefs import Handler
 
 from slappad.engine.view import GameView
 from slappad.errors import UserError
-from slappad.outputs import HubControls
+from slappad.outputs import HubControls, Upkeep
 from slappad.table.scene import Invite, Scene, Sound
 from slappad.table.screens import Screen
 from slappad.web import drawings, guard, messages
@@ -55,6 +55,7 @@ class Web:
         party: "Party | None" = None,
         tell_story: Callable[[], str] = str,
         port_setting: str = "--port",
+        upkeep: Upkeep | None = None,
     ) -> None:
         self._hub = hub
         self._port = port
@@ -77,19 +78,22 @@ class Web:
         self._drawings = {f"/static/games/{name}": file(path) for name, path in found.items()}
         self._published: dict[str, object] = {}
         self._party: PartyPages | None = None
+        self._party_routes: dict[str, Handler] = {}
+        self._muted = False
         if party:
-            from slappad.web.party import pages
+            from slappad.web.host_settings import SettingsPage
+            from slappad.web.party import host_door, pages
 
             self._party = pages.PartyPages(hub, party, self._addresses)
+            settings_page = SettingsPage(hub, upkeep, lambda: self._muted)
+            self._party_routes = self._party.routes() | settings_page.routes(host_door.HostDoor(party.keys).hosts_only)
         self._has_guests = party is not None and hub.settings.kiosk.guest_names
-        self._party_routes = self._party.routes() if self._party else {}
         routes = self._simulator_routes() | self._tv_routes(self._local_tvs) | self._party_routes
         self._local = Listener(routes, guard.is_loopback)
         self._network: Listener | None = None
         self._loop: asyncio.AbstractEventLoop | None = None
         self._beat: asyncio.TimerHandle | None = None
         self._latest_frame: tuple[Scene, bytes] | None = None
-        self._publish(messages.hello(hub.settings, self._drawn), self._everyone)
 
     async def start(self) -> None:
         try:
@@ -136,6 +140,7 @@ class Web:
     def present(self, scene: Scene, sounds: Sequence[Sound]) -> None:
         if self._party:
             self._party.present(scene)
+        self._muted = scene.muted
         self._publish_slow_state()
         race = self._race
         race.follow(scene)
@@ -246,6 +251,8 @@ class Web:
         hub = self._hub
         scores, lineup = hub.scores, hub.lineup
         table = partial(messages.table, hub.settings, lineup, hub.press is not None)
+        hello = partial(messages.hello, hub.settings, self._drawn)
+        self._publish_change("hello", hub.settings.table.name, hello, self._everyone)
         self._publish_change("table", lineup, table, (self._simulators,))
         self._publish_change("scores", scores, lambda: messages.scores(scores), self._tvs)
 

@@ -68,7 +68,8 @@ function paintSide() {
 }
 
 function render() {
-  const { scene } = link.state;
+  const { hello, scene } = link.state;
+  if (hello) setText($("name"), hello.name);
   const { players = [], reply = "", notice = "", muted = false } = scene || {};
   stage.show(link.state);
   const plates = seated(players).map((player) => plateData(scene, player, stage.drawings));
