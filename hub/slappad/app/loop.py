@@ -202,6 +202,3 @@ class HubLoop(SourceLoop):
             ns = self._clock()
             self._reports.append((ns, partial(tell, ns)))
         self.wake()
-
-
-Driver = HubLoop

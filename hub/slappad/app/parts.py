@@ -1,4 +1,4 @@
-"""The parts behind the table, which load while the panel starts: records, scores, microphone and watchdog."""
+"""The parts behind the table, which load once the panel has given a sign of life: records, scores, microphone and watchdog."""
 
 import asyncio
 import logging
@@ -9,10 +9,12 @@ from time import monotonic_ns
 from typing import TYPE_CHECKING
 
 from slappad.app import RunOptions
-from slappad.app.loop import Driver
+from slappad.app.loop import HubLoop
+from slappad.app.relay import Relay
 from slappad.appliance.notify import Notifier
 from slappad.config import Settings
 from slappad.config.folder import data_folder
+from slappad.microphone import Microphone
 from slappad.pads.source import Source
 from slappad.plugins import GAMES
 from slappad.records.folder import RecordFolder
@@ -20,22 +22,24 @@ from slappad.records.keeper import RecordKeeper
 from slappad.records.latest_story import latest_story
 from slappad.records.recovery import recover
 from slappad.scores.keeper import ScoreKeeper
+from slappad.supervisor import OnFailure, Part, current_supervisor, start_task
 from slappad.table.clock import Clock
 from slappad.table.core import TableCore
 from slappad.table.equipment import Equipment, NoScreen
 from slappad.table.guard import GameFailed
 from slappad.table.hosts.host import Host
+from slappad.table.hosts.kiosk import Kiosk
 from slappad.table.news import Listener
 from slappad.table.stages.base import Stage
 from slappad.units import SECOND
 
 if TYPE_CHECKING:
-    from slappad.microphone import Microphone
-    from slappad.table.hosts.kiosk import Kiosk
     from slappad.web.server import Web
 
+HOUSEKEEPING = Part("Housekeeping", OnFailure.RESTART)
 
-def open_table(options: RunOptions, source: Source, driver: Driver, parts: AsyncExitStack) -> TableCore:
+
+def open_table(options: RunOptions, source: Source, driver: HubLoop, parts: AsyncExitStack) -> TableCore:
     settings, kiosk, folder = options.settings, options.lineup is None, data_folder(options.settings)
     scores, announcers = _open_scores(settings, driver, parts)
     record_folder = RecordFolder(folder, round(settings.store.records_mb * 1_000_000))
@@ -47,8 +51,6 @@ def open_table(options: RunOptions, source: Source, driver: Driver, parts: Async
     clock = Clock(monotonic_ns())
     equipment = Equipment(settings.tv, "software" if source.software_stamps else "pin", _without_a_screen(options))
     if kiosk:
-        from slappad.table.hosts.kiosk import Kiosk
-
         host: Host = _open_kiosk(
             Kiosk(settings, records, clock, equipment, options.seed), options, scores, driver, parts
         )
@@ -70,9 +72,7 @@ def _log_failure(failure: GameFailed) -> None:
     logging.getLogger("slappad").error("%s It is set aside, with no score.", failure, exc_info=failure.raised)
 
 
-def _open_kiosk(
-    kiosk: "Kiosk", options: RunOptions, scores: ScoreKeeper, driver: Driver, parts: AsyncExitStack
-) -> Host:
+def _open_kiosk(kiosk: Kiosk, options: RunOptions, scores: ScoreKeeper, driver: HubLoop, parts: AsyncExitStack) -> Host:
     kiosk.scorebook = scores
     if options.web:
         from slappad.app.party import open_party
@@ -81,13 +81,12 @@ def _open_kiosk(
     return kiosk
 
 
-def _open_scores(settings: Settings, driver: Driver, parts: AsyncExitStack) -> tuple[ScoreKeeper, list[Listener]]:
+def _open_scores(settings: Settings, driver: HubLoop, parts: AsyncExitStack) -> tuple[ScoreKeeper, list[Listener]]:
     """With a broker, the scores are shared, and there is a listener that tells it of each game."""
     arguments = data_folder(settings), driver.new_scores, partial(driver.disk_fault, "scores")
     scores: ScoreKeeper
     announcers: list[Listener] = []
     if settings.mqtt.broker:
-        from slappad.app.relay import Relay
         from slappad.mqtt.announcer import Announcer
         from slappad.mqtt.keeper import SharedKeeper
 
@@ -95,8 +94,7 @@ def _open_scores(settings: Settings, driver: Driver, parts: AsyncExitStack) -> t
         announcers.append(parts.enter_context(closing(Relay(Announcer(scores.connection).hear))))
     else:
         scores = parts.enter_context(closing(ScoreKeeper(*arguments)))
-    # The first slap need not wait for SQLite to load.
-    parts.callback(asyncio.get_running_loop().call_soon(scores.open).cancel)
+    scores.open()
     return scores, announcers
 
 
@@ -107,36 +105,44 @@ def _without_a_screen(options: RunOptions) -> NoScreen | None:
 
 
 class Housekeeping:
-    """Once a second: feeds the watchdog, and looks after the microphone and the TV's address."""
+    """Once a second: shows which parts have failed, feeds the watchdog, and minds the microphone and TV address."""
 
-    def __init__(self, table: TableCore, driver: Driver, web: "Web | None", tell_systemd: bool = True) -> None:
+    def __init__(self, table: TableCore, driver: HubLoop, web: "Web | None", tell_systemd: bool = True) -> None:
         self._table = table
         self._driver = driver
         self._web = web
         self._notifier = Notifier(enabled=tell_systemd)
         self._microphone: Microphone | None = None
-        self._timer: asyncio.TimerHandle | None = None
+        self._supervisor = current_supervisor()
+        self._task: asyncio.Task[None] | None = None
 
     def open(self) -> None:
         self._notifier.ready()
         self._round()
+        self._task = start_task(HOUSEKEEPING, self._go_round)
 
     def close(self) -> None:
         self._notifier.stopping()
-        if self._timer:
-            self._timer.cancel()
+        if self._task:
+            self._task.cancel()
         if self._microphone:
             self._microphone.close()
 
+    async def _go_round(self) -> None:
+        while True:
+            await asyncio.sleep(min(SECOND, self._notifier.interval_ns or SECOND) / SECOND)
+            self._round()
+
     def _round(self) -> None:
-        wait_ns = min(SECOND, self._notifier.interval_ns or SECOND)
-        self._timer = asyncio.get_running_loop().call_later(wait_ns / SECOND, self._round)
         self._mind_microphone()
         invite = self._web.invite if self._web else None
         self._table.host.tv_url = invite.url if invite else None
+        for part, notice in self._supervisor.notices.items():
+            self._table.notify(part, notice)
         # The watchdog is fed only by a loop that can still judge.
         self._driver.turn()
-        self._notifier.feed()
+        if self._supervisor.needed_parts_live:
+            self._notifier.feed()
 
     def _mind_microphone(self) -> None:
         table, settings, live_game = self._table, self._table.settings, self._table.host.live_game
@@ -145,7 +151,5 @@ class Housekeeping:
         fault = self._driver.microphone_fault
         table.notify("microphone", fault.notice if fault and wanted else None)
         if wanted and self._microphone is None:
-            from slappad.microphone import Microphone
-
             self._microphone = Microphone(settings.sound.microphone, self._driver.shout, self._driver.microphone_report)
             self._microphone.open()

@@ -14,7 +14,7 @@ from slappad.config.sections import DisplaySettings, PadsSettings
 from slappad.config.syntax import read_toml
 from slappad.display.oled import Oled
 from slappad.display.trouble import Trouble, render_trouble
-from slappad.errors import UserError
+from slappad.errors import PartFailed, UserError
 from slappad.pads.chip import on_a_pi
 from slappad.schema import fold_keys
 from slappad.textfile import read_text
@@ -29,7 +29,11 @@ _PIN_LINE = re.compile(r"^[^#\n]*(?:dc|reset).?pin", re.IGNORECASE | re.MULTILIN
 
 def leave_on_panel(settings: DisplaySettings, fault: Exception) -> None:
     mendable = isinstance(fault, UserError)
-    message = str(fault) if mendable else f"{type(fault).__name__}. The hub's log has the details."
+    message = (
+        str(fault)
+        if isinstance(fault, UserError | PartFailed)
+        else f"{type(fault).__name__}. The hub's log has the details."
+    )
     hold_s = _HOLD_S if mendable and "NOTIFY_SOCKET" in os.environ else 0
     _leave(settings, Trouble("Out of order", message, beat=randrange(100)), hold_s)
 
