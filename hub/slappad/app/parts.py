@@ -1,4 +1,4 @@
-"""The parts behind the table, which load once the panel has given a sign of life: records, scores, microphone and watchdog."""
+"""What loads once the panel has given a sign of life: the table, records, scores, microphone and watchdog."""
 
 import asyncio
 import logging
