@@ -8,7 +8,7 @@ from typing import Literal, get_args, get_origin
 from slappad.config import Settings
 from slappad.engine.bots import BotLevel
 from slappad.engine.events import tell_verdict
-from slappad.engine.rules import Preset
+from slappad.engine.rules import Preset, Rules
 from slappad.engine.view import GameView
 from slappad.plugins import GAMES, game_named
 from slappad.referee.race import Verdict, margin_text
@@ -62,13 +62,14 @@ def _game(name: str, settings: Settings) -> dict[str, object]:
     presets = {preset: rules.resolved(preset=preset) for preset in get_args(Preset)}
     choices = {
         key: {
-            "options": get_args(field.annotation),
+            "options": options,
+            "several": get_origin(field.annotation) is tuple,
             "value": getattr(rules, key),
             "by_preset": {preset: getattr(each, key) for preset, each in presets.items()},
             "meanings": rules.meanings(key),
         }
         for key, field in game.RULES.model_fields.items()
-        if get_origin(field.annotation) is Literal
+        if (options := _options(field.annotation)) and (game.HAS_STYLES or key not in Rules.model_fields)
     }
     return {
         "title": game.TITLE,
@@ -78,7 +79,18 @@ def _game(name: str, settings: Settings) -> dict[str, object]:
         "dealer": game.HAS_DEALER,
         "columns": bool(game.MORE_ROLES),
         "choices": choices,
+        "variants": [variant._asdict() | {"rules": dict(variant.rules)} for variant in game.VARIANTS],
+        "bots": game.HAS_BOTS,
+        "styles": game.HAS_STYLES,
+        "scores": game.HAS_SCORES,
     }
+
+
+def _options(kind: object) -> tuple[object, ...]:
+    """Of a `Literal`, or of a tuple of any number of them."""
+    if get_origin(kind) is tuple and get_args(kind)[1:] == (...,):
+        kind = get_args(kind)[0]
+    return get_args(kind) if get_origin(kind) is Literal else ()
 
 
 def scene(scene: Scene, has_cards: bool, race: LatestRace | None = None) -> Message:

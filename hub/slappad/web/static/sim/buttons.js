@@ -29,7 +29,8 @@ export class Buttons {
       bar.addEventListener("mousedown", (event) => event.target instanceof HTMLButtonElement && event.preventDefault());
   }
 
-  show(scene, isKiosk) {
+  /** A game that has no scores has nothing to lose, and no rematch. */
+  show(scene, isKiosk, hasScores = true) {
     const kind = scene && !isKiosk ? scene.kind : "";
     const isRunning = kind === "game" || (kind === "paused" && scene.body.countdown != null);
     const isNews = isRunning && !this.#isRunning;
@@ -39,7 +40,8 @@ export class Buttons {
     [this.#kind, this.#isRunning] = [kind, isRunning];
     setText($("pause"), isRunning ? "Pause" : kind === "paused" ? "Resume" : "");
     setText($("mute"), scene ? (scene.muted ? "Unmute" : "Mute") : "");
-    $("rematch").hidden = $("quit").hidden = ![...LIVE, "gameover"].includes(kind);
+    $("quit").hidden = ![...LIVE, "gameover"].includes(kind);
+    $("rematch").hidden = $("quit").hidden || !hasScores;
     $("story").hidden = !scene?.has_story;
   }
 
@@ -62,7 +64,7 @@ export class Buttons {
   }
 
   async #leave(action, question, yes) {
-    this.#isAsking = LIVE.includes(this.#kind);
+    this.#isAsking = LIVE.includes(this.#kind) && !$("rematch").hidden;
     const isSure = !this.#isAsking || (await this.#whilePaused(() => confirmLoss(question, yes)));
     this.#isAsking = false;
     if (!isSure) return;

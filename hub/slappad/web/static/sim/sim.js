@@ -10,6 +10,7 @@ import { Stage } from "../stage.js";
 import { ignoreDoubleTaps } from "../taps.js";
 import { Buttons } from "./buttons.js";
 import { dialog } from "./dialog.js";
+import { Gamepads } from "./gamepads.js";
 import { Hands } from "./hands.js";
 import { Lobby } from "./lobby.js";
 import { pad, paintStations, showHeld } from "./stations.js";
@@ -22,11 +23,13 @@ const form = /** @type {HTMLFormElement} */ ($("lobby"));
 const lobby = new Lobby(form, (start) => command({ start }), render);
 const buttons = new Buttons((action) => command({ action }));
 const hands = new Hands(press, isPadKey);
+const gamepads = new Gamepads(hearGamepads);
 const link = new Link("/socket", (type, message) => {
   if (type === "sounds") return speaker.play(message.sounds);
   if (type === "error") return setText($("error"), message.text);
   if (type === "hello") stage.load(message.drawn).then(render);
   if (type === "open") reportVisibility();
+  if (type === "open") reportGamepads();
   if (type === "close") hands.releaseAll();
   if (type === "frame" || type === "close") drawFrame(panel, message);
   render();
@@ -34,6 +37,9 @@ const link = new Link("/socket", (type, message) => {
 // The pads keep the labels of the last game through a pause, whose scene does not name it.
 let playing = null;
 let reported = null;
+let gamepadPlaces = [];
+/** The places whose gamepads have been pressed. */
+const greeted = new Set();
 
 function command(message) {
   setText($("error"), "");
@@ -45,10 +51,31 @@ function isPadKey({ place, role }, code) {
   return isWired(place, role) && !dialog.open && (form.hidden || !code.startsWith("Arrow"));
 }
 
-function press(pad, down) {
-  if (down && !form.hidden && lobby.edited) form.requestSubmit();
-  else link.send({ pad: { ...pad, down } });
+function press(changes) {
+  if (changes.some(({ down }) => down) && !form.hidden && lobby.edited) form.requestSubmit();
+  else link.send(changes.length > 1 ? { pads: changes } : { pad: changes[0] });
   showHeld(hands);
+}
+
+function reportGamepads() {
+  gamepadPlaces = gamepads.places;
+  link.send({ gamepads: gamepadPlaces.length > 0 });
+}
+
+function hearGamepads(changes) {
+  if (String(gamepads.places) !== String(gamepadPlaces)) {
+    reportGamepads();
+    render();
+  }
+  hands.followGamepads(changes.filter((change) => !change.down || isHit(change)));
+}
+
+/** In the lobby, a gamepad's first press only takes its seat, so that everyone can before the game starts. */
+function isHit({ place, role }) {
+  if (!isWired(place, role) || dialog.open) return false;
+  const isFirst = !greeted.has(place);
+  greeted.add(place);
+  return form.hidden || !(lobby.seatPerson(place) || isFirst);
 }
 
 function reportVisibility() {
@@ -75,6 +102,7 @@ function gameAtPads({ hello, table, scene }, inLobby) {
   return {
     labels: game?.roles ?? ["slap", "pick"],
     columns: Boolean(hasColumns && !(table.lineup && drawing?.DRAWS_COLUMNS)),
+    gamepads: gamepadPlaces,
     isMirrored: (seat) => Boolean(drawing?.isMirrored?.(seat, hello)),
   };
 }
@@ -109,7 +137,7 @@ function render() {
     () => invite?.url && [h("img.qr", { src: invite.qr, alt: "QR code" }), invite.url],
   );
   setText($("notice"), scene?.reply || scene?.notice || "");
-  buttons.show(ready ? scene : null, kiosk);
+  buttons.show(ready ? scene : null, kiosk, table?.games[table.lineup?.game]?.scores);
 }
 
 document.addEventListener("visibilitychange", reportVisibility);

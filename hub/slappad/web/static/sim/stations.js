@@ -11,7 +11,7 @@ export function pad(place, role, label = "") {
   return h(".pad", attributes, h("kbd", keyLabel(place, role)), label !== "" && h("span", words(label)));
 }
 
-function station({ place, roles, labels, mirrored }) {
+function station({ place, roles, labels, mirrored, hasGamepad }) {
   const row = (prefix, build) =>
     h(
       `.pads.${prefix}s-row`,
@@ -24,6 +24,7 @@ function station({ place, roles, labels, mirrored }) {
     ".station",
     { "data-pads": roles.length },
     h(".nameplate"),
+    hasGamepad && roles.length > 0 && h("small.gamepad", "Gamepad"),
     row("col", (role) => pad(place, role)),
     row("pad", (role, index) => pad(place, role, labels[index])),
   );
@@ -39,17 +40,26 @@ function everyPlace(table, players) {
  * @param {Element} node
  * @param {import("../link.js").State} state
  */
-export function paintStations(node, { table, scene }, players, { labels, columns, isMirrored }, drawings) {
+export function paintStations(node, { table, scene }, players, { labels, columns, gamepads, isMirrored }, drawings) {
   const everyone = table.lineup ? players : everyPlace(table, players);
-  const stations = everyone.map(({ place, seat }) => ({
-    place,
-    roles: (table.places[place - 1]?.pads ?? []).filter((role) => columns || role.startsWith("pad")),
-    labels,
-    mirrored: isMirrored(seat),
-  }));
-  paint(node, stations, () => stations.map(station));
+  const isDealt = ["game", "paused"].includes(scene.kind);
+  const stations = everyone.map(({ place, seat, name }) => {
+    // Someone who is not in the game needs only the one pad, to book the next.
+    const isSpare = isDealt && !seat;
+    const isDrawn = (role) => (isSpare ? role === "pad1" : columns || role.startsWith("pad"));
+    return {
+      place,
+      roles: (table.places[place - 1]?.pads ?? []).filter(isDrawn),
+      labels: isSpare ? [name] : labels,
+      mirrored: isMirrored(seat),
+      isSpare,
+      hasGamepad: gamepads.includes(place),
+    };
+  });
+  const [spares, dealt] = [true, false].map((wanted) => stations.filter(({ isSpare }) => isSpare === wanted));
+  paint(node, stations, () => [dealt.map(station), spares.length > 0 && h(".spares", spares.map(station))]);
   node.querySelectorAll(".nameplate").forEach((holder, index) => {
-    const data = plateData(scene, everyone[index], drawings);
+    const data = plateData(scene, everyone[stations.indexOf([...dealt, ...spares][index])], drawings);
     paint(holder, data, () => plate(data));
   });
 }
