@@ -7,11 +7,8 @@ import os
 import signal
 import sys
 from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack, nullcontext
 from functools import partial
-from importlib import import_module
-from threading import Thread
 from typing import TYPE_CHECKING, Any
 
 from slappad.app import RunOptions
@@ -25,6 +22,7 @@ from slappad.pads import make_source, source_name
 from slappad.pads.loop import exact_loop
 from slappad.pads.source import Source
 from slappad.records.locks import holder, only_kiosk
+from slappad.supervisor import OnFailure, Part, PartThread, Supervisor
 from slappad.table.scene import Scene, Title
 
 if TYPE_CHECKING:
@@ -72,6 +70,7 @@ async def _serve(options: RunOptions, ready: Ready) -> None:
     for number in () if options.embedded else (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         loop.add_signal_handler(number, driver.stop)
     async with AsyncExitStack() as parts:
+        parts.enter_context(Supervisor(driver.fail))
         parts.callback(driver.stop)
         source = make_source(settings, options.pin_factory)
         # Only a board can be plugged in later, and only a kiosk has nobody to start it again.
@@ -89,14 +88,10 @@ async def _serve(options: RunOptions, ready: Ready) -> None:
         parts.callback(display.close)
         # A Pi Zero takes seconds over the imports that follow, so the panel first gives a sign of life.
         display.present(Scene(Title("slappad", "Starting", plain=True)))
-        # Once its driver has loaded, setting a panel up is waiting for the bus, which the other imports can fill.
-        if settings.display.is_panel:
-            import_module("slappad.display.oled")
-        with ThreadPoolExecutor(1) as aside:
-            opening = aside.submit(display.open, required=options.lineup is not None)
-            from slappad.app.parts import Housekeeping, open_table
-            from slappad.effects import Effects
-        opening.result()
+        display.open(required=options.lineup is not None)
+        from slappad.app.parts import Housekeeping, open_table
+        from slappad.effects import Effects
+
         if patient:
             from slappad.appliance.waiting import wait_for_board
 
@@ -164,7 +159,7 @@ def _browse(url: str) -> None:
 
     # With no desktop, a text browser would take over the terminal.
     if sys.platform == "darwin" or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"):
-        Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+        PartThread(Part("Opening the browser", OnFailure.SKIP), partial(webbrowser.open, url)).start()
 
 
 def _greeting(settings: Settings, source: Source, web: "Web | None") -> Iterable[str]:
