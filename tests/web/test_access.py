@@ -3,6 +3,7 @@
 import asyncio
 import socket
 import sys
+from contextlib import suppress
 
 import aiohttp
 import pytest
@@ -144,6 +145,25 @@ async def test_a_crowd_on_the_network_cannot_use_up_the_hubs_files(monkeypatch):
             await at.tv()
         assert await hear(crowd[0], "hello")
         assert await hear(await at.simulator(), "hello")
+
+
+@on_a_loop
+async def test_a_burst_of_connections_stops_at_the_limit_and_room_comes_back(monkeypatch):
+    monkeypatch.setattr(listener, "MOST_CONNECTIONS", 5)
+    async with site() as at:
+        # Nothing is awaited, so the server finds them all waiting at once.
+        burst = [socket.create_connection((LOOPBACK, int(at.network.rpartition(":")[2]))) for _ in range(40)]
+        streams = [await asyncio.open_connection(sock=each) for each in burst]
+        served = 0
+        for reader, writer in streams:
+            writer.write(b"HEAD /tv HTTP/1.1\r\nHost: localhost\r\n\r\n")
+            with suppress(ConnectionError):
+                served += b" 200 " in await reader.readline()
+        assert served == 5
+        for _, writer in streams:
+            writer.close()
+        await asyncio.sleep(0.05)
+        assert await hear(await at.tv(), "hello")
 
 
 @on_a_loop

@@ -45,7 +45,7 @@ def test_a_damaged_file_is_passed_over(text, caplog):
     remember(*PARTY)
     (data_folder(SETTINGS) / FILE_NAME).write_text(text)
     assert names_at_start() == ["Red", "Bot"]
-    assert "cannot be read" in caplog.text
+    assert "usual names" in caplog.text
 
 
 def test_a_disk_that_cannot_be_written_stops_nothing(caplog):

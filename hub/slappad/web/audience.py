@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import time
 from collections import deque
 from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager, suppress
@@ -12,12 +11,16 @@ from functools import cached_property
 from aiohttp import WSCloseCode, WSMsgType, web
 
 from slappad.engine.plain import plain
+from slappad.ratelimit import RateLimit
+from slappad.supervisor import OnFailure, Part, start_task
 from slappad.table.scene import Showing
 
 #: A quiet page is pinged after this long, and dropped if half as long again brings no answer.
 PING_S = 4.0
 LONGEST_MESSAGE = 4096
 _PASSING_MESSAGES = 4
+#: The message that failed has been taken off the queue, so the next goes out.
+_SENDING = Part("Sending to a page", OnFailure.RESTART)
 
 
 @dataclass(frozen=True)
@@ -40,7 +43,7 @@ class Viewer:
     def __init__(self, socket: web.WebSocketResponse, transport: asyncio.Transport, most_a_second: int) -> None:
         self._socket = socket
         self._transport = transport
-        self._most_a_second = most_a_second
+        self._limit = RateLimit(most_a_second, 1)
         self._newest: dict[str, Message] = {}
         self._passing: deque[Message] = deque(maxlen=_PASSING_MESSAGES)
         self._has_news = asyncio.Event()
@@ -65,12 +68,9 @@ class Viewer:
 
     async def texts(self) -> AsyncIterator[str]:
         """What the page says, until it leaves, stalls or passes a limit."""
-        second, count = 0, 0
         with suppress(ConnectionError):
             async for message in self._socket:
-                now = int(time.monotonic())
-                second, count = now, count + 1 if now == second else 1
-                if count > self._most_a_second:
+                if not self._limit.allows():
                     await self.refuse("too many messages")
                 elif message.type is WSMsgType.TEXT:
                     yield message.data
@@ -119,7 +119,7 @@ class Audience:
         sender = None
         try:
             await socket.prepare(request)
-            sender = asyncio.create_task(viewer.send_all(self._sent))
+            sender = start_task(_SENDING, lambda: viewer.send_all(self._sent))
             yield viewer
         finally:
             self._viewers.discard(viewer)

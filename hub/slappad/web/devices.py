@@ -1,12 +1,14 @@
-"""Keeps one device on the network from using up what all must share. A device is known by its address."""
+"""Keeps a crowd, or one device in it, from using up what all must share. A device is known by its address."""
 
 import asyncio
-import time
 from collections import Counter
+from collections.abc import Callable
 from typing import Any
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
+
+from slappad.ratelimit import RateLimit
 
 #: A browser opens six for a page's files, and one for each socket.
 CONNECTIONS_A_DEVICE = 24
@@ -22,48 +24,55 @@ def device_of(transport: asyncio.BaseTransport | None) -> str | None:
 
 
 class Shares:
-    def __init__(self) -> None:
-        self._connections: Counter[str] = Counter()
-        self._requests: Counter[str] = Counter()
-        self._spell = 0
+    """Of one port. With `by_device`, each device has a limit of its own too."""
 
-    def limit(self, http: asyncio.Protocol) -> asyncio.Protocol:
-        return _Counted(http, self._connections)
+    def __init__(self, most_connections: int, by_device: bool) -> None:
+        self._most = most_connections
+        self._by_device = by_device
+        self._connections: Counter[str | None] = Counter()
+        self._requests = RateLimit(REQUESTS_A_DEVICE, REQUEST_SPELL_S)
+
+    def admit(self, transport: asyncio.BaseTransport) -> Callable[[], None] | None:
+        """Returns what to call when the connection ends, or None if there is no room for it."""
+        device, counts = self._device(transport), self._connections
+        if counts.total() >= self._most or (device and counts[device] >= CONNECTIONS_A_DEVICE):
+            return None
+        counts[device] += 1
+
+        def leave() -> None:
+            # Unlike subtracting one, this forgets a device that has none left.
+            self._connections -= Counter([device])
+
+        return leave
 
     @web.middleware
     async def pace(self, request: web.Request, handler: Handler) -> web.StreamResponse:
-        if (spell := int(time.monotonic() / REQUEST_SPELL_S)) != self._spell:
-            self._spell, self._requests = spell, Counter()
-        if device := device_of(request.transport):
-            self._requests[device] += 1
-            if self._requests[device] > REQUESTS_A_DEVICE:
-                raise web.HTTPTooManyRequests(text=f"Too many requests. Wait {REQUEST_SPELL_S} seconds.")
+        if (device := self._device(request.transport)) and not self._requests.allows(device):
+            raise web.HTTPTooManyRequests(text=f"Too many requests. Wait {REQUEST_SPELL_S} seconds.")
         return await handler(request)
 
+    def _device(self, transport: asyncio.BaseTransport | None) -> str | None:
+        return device_of(transport) if self._by_device else None
 
-class _Counted(asyncio.Protocol):
-    """Passes a connection on to `http`, unless its device has too many. It counts even if it never says a word."""
 
-    def __init__(self, http: asyncio.Protocol, connections: Counter[str]) -> None:
+class Counted(asyncio.Protocol):
+    """Passes a connection on to `http`, if there is room. It counts from now, even if it never says a word."""
+
+    def __init__(self, http: asyncio.Protocol, shares: Shares) -> None:
         self._http = http
-        self._connections = connections
-        self._device: str | None = None
-        self._admitted = False
+        self._shares = shares
+        self._leave: Callable[[], None] | None = None
 
     def connection_made(self, transport: Any) -> None:
-        device = device_of(transport)
-        if device and self._connections[device] >= CONNECTIONS_A_DEVICE:
+        self._leave = self._shares.admit(transport)
+        if self._leave:
+            self._http.connection_made(transport)
+        else:
             transport.abort()
-            return
-        self._device, self._admitted = device, True
-        if device:
-            self._connections[device] += 1
-        self._http.connection_made(transport)
 
     def connection_lost(self, error: Exception | None) -> None:
-        if self._device:
-            self._connections -= Counter([self._device])
-        if self._admitted:
+        if self._leave:
+            self._leave()
             self._http.connection_lost(error)
 
     def data_received(self, data: bytes) -> None:

@@ -14,7 +14,7 @@ from aiohttp.typedefs import Handler
 from slappad.errors import UserError
 from slappad.web import guard
 from slappad.web.audience import LONGEST_MESSAGE
-from slappad.web.devices import Shares
+from slappad.web.devices import Counted, Shares
 
 STATIC = Path(__file__).parent / "static"
 #: Well under the usual 1,024 open files, so that a crowd cannot keep the hub from writing its records.
@@ -50,22 +50,15 @@ def files(*folders: str) -> dict[str, Handler]:
     return {f"/static/{name}": file(name) for name in names}
 
 
-class _TurnAway(asyncio.Protocol):
-    def connection_made(self, transport: asyncio.BaseTransport) -> None:
-        transport.close()
-
-
 class Listener:
-    def __init__(
-        self, routes: Mapping[str, Handler], is_ours: Callable[[str], bool], shares: Shares | None = None
-    ) -> None:
+    def __init__(self, routes: Mapping[str, Handler], is_ours: Callable[[str], bool], has_guests: bool = False) -> None:
         """A route is a path to GET, or "POST" and a path."""
-        middlewares = [*([shares.pace] if shares else []), guard.same_site(is_ours)]
+        self._shares = Shares(MOST_CONNECTIONS, by_device=has_guests)
+        middlewares = [self._shares.pace, guard.same_site(is_ours)]
         app = web.Application(middlewares=middlewares, client_max_size=LONGEST_MESSAGE)
         app.on_response_prepare.append(guard.add_headers)
         for route, handler in routes.items():
             (app.router.add_post if route.startswith("POST ") else app.router.add_get)(route.split()[-1], handler)
-        self._shares = shares
         self._runner = web.AppRunner(app, access_log=None, logger=_log, keepalive_timeout=_IDLE_S, shutdown_timeout=1)
         self._server: asyncio.Server | None = None
         self.port = 0
@@ -74,8 +67,10 @@ class Listener:
         """`setting` is what the user would change if the port cannot be had."""
         if self._runner.server is None:
             await self._runner.setup()
+        http, loop = self._runner.server, asyncio.get_running_loop()
+        assert http is not None
         try:
-            self._server = await asyncio.get_running_loop().create_server(self._accept, address, port, backlog=64)
+            self._server = await loop.create_server(lambda: Counted(http(), self._shares), address, port, backlog=64)
         except OSError as error:
             raise PortRefused(port, error, setting) from None
         self.port = self._server.sockets[0].getsockname()[1]
@@ -86,9 +81,3 @@ class Listener:
 
     async def close(self) -> None:
         await self._runner.cleanup()
-
-    def _accept(self) -> asyncio.Protocol:
-        http = self._runner.server
-        if http is None or len(http.connections) >= MOST_CONNECTIONS:
-            return _TurnAway()
-        return self._shares.limit(http()) if self._shares else http()

@@ -1,9 +1,5 @@
 """The names that were last typed in the simulator's lobby, kept for the next `slappad play`."""
 
-import json
-import logging
-from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 from typing import Literal
 
 from pydantic import Field
@@ -11,15 +7,12 @@ from pydantic import Field
 from slappad.config import Settings
 from slappad.config.folder import data_folder
 from slappad.errors import UserError
+from slappad.saved import Saver, read_saved
 from slappad.schema import Model, Name
 from slappad.table.commands import SeatChoice, Start
 from slappad.table.lineup import header_for
-from slappad.textfile import is_absent, read_bytes, replace_file
 
 FILE_NAME = "lobby.json"
-_LARGEST = 16 * 1024
-
-log = logging.getLogger("slappad")
 
 
 class SavedNames(Model):
@@ -29,24 +22,25 @@ class SavedNames(Model):
 
 
 class LobbyNames:
-    """Writes from a worker, in order."""
-
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self._worker = ThreadPoolExecutor(1, "lobby")
+        self._saver: Saver[SavedNames] | None = None
 
     def remember(self, start: Start) -> None:
         usual = self._settings.names
         names = {usual[place - 1]: seat.name for place, seat in _people(start).items() if seat.name}
-        self._worker.submit(_write, data_folder(self._settings) / FILE_NAME, SavedNames(names=names))
+        self._saver = self._saver or Saver(data_folder(self._settings) / FILE_NAME, "the players' names")
+        self._saver.save(SavedNames(names=names))
 
     def close(self) -> None:
-        self._worker.shutdown()
+        if self._saver:
+            self._saver.close()
 
 
 def with_names(lineup: Start, settings: Settings, add_people: bool) -> Start:
     """With `add_people`, everyone who had a name gets their seat back too, as far as the game has room."""
-    saved = _read(data_folder(settings) / FILE_NAME).names
+    file = read_saved(data_folder(settings) / FILE_NAME, SavedNames, "The players have their usual names.")
+    saved = file.names if file else {}
     names = {place: saved[usual] for place, usual in enumerate(settings.names, 1) if usual in saved}
     people = _people(lineup)
     seats = [
@@ -71,20 +65,3 @@ def with_names(lineup: Start, settings: Settings, add_people: bool) -> Start:
 def _people(lineup: Start) -> dict[int, SeatChoice]:
     """By place."""
     return {seat.place or number: seat for number, seat in enumerate(lineup.seats, 1) if not seat.bot}
-
-
-def _read(path: Path) -> SavedNames:
-    try:
-        if not is_absent(path):
-            return SavedNames.parse(json.loads(read_bytes(path, _LARGEST)), str(path))
-    except (UserError, ValueError, RecursionError):
-        log.warning("%s: it cannot be read, so the players have their usual names.", path)
-    return SavedNames()
-
-
-def _write(path: Path, names: SavedNames) -> None:
-    try:
-        if names.names or not is_absent(path):
-            replace_file(path, names.model_dump_json().encode())
-    except OSError as error:
-        log.warning("%s: cannot save the players' names (%s). Play goes on.", path, error.strerror)

@@ -14,12 +14,29 @@ from slappad.plugins import GAMES, game_named
 from slappad.referee.race import Verdict, margin_text
 from slappad.schema import LONGEST_NAME
 from slappad.table.commands import Start
-from slappad.table.scene import Invite, Player, Scene, Scores, Sound
+from slappad.table.scene import GameOver, Invite, Menu, Paused, Player, Prompt, Scene, Scores, Sound
 from slappad.units import to_ms
 from slappad.web.audience import Message
-from slappad.web.latest_race import LatestRace
 
 LEADERS = 10
+
+
+class LatestRace:
+    """The race that the photo finish shows. It stands until its game is cleared away."""
+
+    def __init__(self) -> None:
+        self.verdict: Verdict | None = None
+        #: Of the latest game. None until there has been one.
+        self.match: int | None = None
+
+    def follow(self, scene: Scene) -> None:
+        body = scene.body
+        if isinstance(body, GameView):
+            match = scene.showing.match if scene.showing else 0
+            self.verdict = body.verdict or (self.verdict if match == self.match else None)
+            self.match = match
+        elif not isinstance(body, Paused | GameOver | Menu | Prompt):  # A kiosk has menus and prompts within a game.
+            self.verdict = None
 
 
 def hello(settings: Settings, drawn: Collection[str]) -> Message:

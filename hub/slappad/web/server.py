@@ -12,17 +12,15 @@ from aiohttp.typedefs import Handler
 from slappad.engine.view import GameView
 from slappad.errors import UserError
 from slappad.outputs import HubControls, Upkeep
+from slappad.supervisor import OnFailure, Part, aside, start_task
 from slappad.table.scene import Invite, Scene, Sound
 from slappad.table.screens import Screen
 from slappad.web import drawings, guard, messages
 from slappad.web.address import lan_host, mdns_name
 from slappad.web.audience import Audience, Message, new_socket
 from slappad.web.controls import SimulatorControls
-from slappad.web.devices import Shares
-from slappad.web.latest_race import LatestRace
 from slappad.web.listener import Listener, PortRefused, file, files
 from slappad.web.lobby_names import LobbyNames
-from slappad.web.story_page import StoryPage
 
 if TYPE_CHECKING:
     from slappad.web.party import Party
@@ -39,6 +37,7 @@ SIMULATOR_MESSAGES_A_SECOND = 500
 TV_MESSAGES_A_SECOND = 10
 #: A script cannot see pings, so this is how a page learns that the hub has lost power.
 BEAT_S = 2.0
+_BEAT = Part("The pages' beat", OnFailure.RESTART)
 
 
 class Web:
@@ -63,8 +62,8 @@ class Web:
         self._tv_address = tv_address
         self._names = LobbyNames(hub.settings)
         self._controls = SimulatorControls(hub, self._names.remember)
-        self._race = LatestRace()
-        self._story = StoryPage(tell_story)
+        self._race = messages.LatestRace()
+        self._tell_story, self._telling = tell_story, asyncio.Lock()
         self._simulators = Audience(MOST_SIMULATORS, SIMULATOR_MESSAGES_A_SECOND)
         tv = partial(Audience, MOST_TV_VIEWERS, TV_MESSAGES_A_SECOND, partial(hub.shown, Screen.TV))
         self._local_tvs, self._network_tvs = tv(), tv()
@@ -92,7 +91,7 @@ class Web:
         self._local = Listener(routes, guard.is_loopback)
         self._network: Listener | None = None
         self._loop: asyncio.AbstractEventLoop | None = None
-        self._beat: asyncio.TimerHandle | None = None
+        self._beat: asyncio.Task[None] | None = None
         self._latest_frame: tuple[Scene, bytes] | None = None
 
     async def start(self) -> None:
@@ -105,7 +104,8 @@ class Web:
         if self._latest_frame:
             self._show_frame(*self._latest_frame)
         self._publish_slow_state()
-        self._keep_beat()
+        self._publish_invite()
+        self._beat = start_task(_BEAT, self._keep_beat)
 
     @property
     def url(self) -> str:
@@ -182,8 +182,9 @@ class Web:
         tv = self._hub.settings.tv
         if tv.network:
             routes = {"/": file("tv.html")} | self._tv_routes(self._network_tvs) | self._party_routes
-            shares = Shares() if self._has_guests else None
-            self._network = Listener(routes, lambda host: host == tv.address or guard.is_this_machine(host), shares)
+            self._network = Listener(
+                routes, lambda host: host == tv.address or guard.is_this_machine(host), has_guests=self._has_guests
+            )
             await self._network.open(self._tv_address, tv.port, "tv.port in the settings")
 
     def _page_url(self, page: str) -> str:
@@ -193,9 +194,8 @@ class Web:
         return {"tv": self._page_url("tv"), "join": self.join_url}
 
     def _simulator_routes(self) -> dict[str, Handler]:
-        return {"/": file("sim/index.html"), "/socket": self._serve_simulator, "/story": self._story.serve} | files(
-            "sim"
-        )
+        routes = {"/": file("sim/index.html"), "/socket": self._serve_simulator, "/story": self._serve_story}
+        return routes | files("sim")
 
     def _tv_routes(self, audience: Audience) -> dict[str, Handler]:
         async def socket(request: web.Request) -> web.StreamResponse:
@@ -216,6 +216,13 @@ class Web:
         async with self._simulators.admit(request, socket) as viewer:
             await self._controls.serve(viewer)
         return socket
+
+    async def _serve_story(self, _request: web.Request) -> web.Response:
+        try:
+            async with self._telling:
+                return web.Response(text=await asyncio.wrap_future(aside(self._tell_story)))
+        except UserError as error:
+            raise web.HTTPNotFound(text=str(error)) from None
 
     async def _serve_tv(self, request: web.Request, audience: Audience) -> web.StreamResponse:
         socket, screens = new_socket(), int(audience is not self._onlookers)
@@ -240,12 +247,16 @@ class Web:
     def _show_frame(self, scene: Scene, frame: bytes) -> None:
         self._publish(messages.frame(scene, frame), (self._simulators,) if self._can_draw(scene) else self._everyone)
 
-    def _keep_beat(self) -> None:
+    async def _keep_beat(self) -> None:
+        while True:
+            await asyncio.sleep(BEAT_S)
+            self._publish(Message("beat", passing=True), self._everyone)
+            self._publish_invite()
+
+    def _publish_invite(self) -> None:
         invite = self.invite
         url, tv_url = (invite.url, self.tv_url if invite.to_play else None) if invite else (None, None)
         self._publish_change("invite", url, lambda: messages.invite(url, tv_url), self._everyone)
-        self._publish(Message("beat", passing=True), self._everyone)
-        self._beat = asyncio.get_running_loop().call_later(BEAT_S, self._keep_beat)
 
     def _publish_slow_state(self) -> None:
         hub = self._hub
