@@ -25,12 +25,21 @@ def test_every_link_leads_somewhere(page):
         assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
 
 
-@pytest.mark.parametrize("game", GAMES)
+def settings_on(page):
+    """Each key's default, and its value in `party`, `slow` and `strict` where the page gives one."""
+    lines = (ROOT / f"docs/{page}.md").read_text().partition("## Settings")[2].split("\n")
+    rows = [[cell.strip(" `") for cell in line.split("|")[1:-2]] for line in lines if line.startswith("| `")]
+    return {key: {column: json.loads(cell) for column, cell in enumerate(cells) if cell} for key, *cells in rows}
+
+
+@pytest.mark.parametrize("game", [name for name, kind in GAMES.items() if kind.HAS_STYLES])
 def test_each_games_page_lists_its_settings_with_their_defaults(game):
-    settings = (ROOT / f"docs/{game}.md").read_text().partition("## Settings")[2]
-    rows = [
-        [cell.strip(" `") for cell in line.split("|")[1:6]] for line in settings.split("\n") if line.startswith("| `")
-    ]
     rules = GAMES[game].RULES
-    for column, values in enumerate((rules().model_dump(), rules.PARTY, rules.SLOW, rules.STRICT), 1):
-        assert {row[0]: json.loads(row[column]) for row in rows if row[column]} == values
+    if game in ("ratscrew", "slapjack"):
+        # Their page gives only what differs from Slamwich's.
+        both = settings_on("slamwich") | settings_on("ratscrew")
+        listed = {key: values for key, values in both.items() if key in rules.model_fields}
+    else:
+        listed = settings_on(game)
+    for column, values in enumerate((rules().model_dump(mode="json"), rules.PARTY, rules.SLOW, rules.STRICT)):
+        assert {key: cells[column] for key, cells in listed.items() if column in cells} == values

@@ -9,6 +9,8 @@ __version__ = "1.1.0"
 # Not typing's own, which takes longer to load than all of this.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from slappad.cards import DECK, RANKS
+    from slappad.cards.art import card_picture, card_sideways
     from slappad.config.sections import DisplaySettings
     from slappad.display.canvas import Canvas
     from slappad.display.pen import Pen
@@ -24,6 +26,12 @@ if TYPE_CHECKING:
     from slappad.errors import UserError
     from slappad.library.pads import Finisher, Pads, RaceResult
     from slappad.library.table import Table
+    from slappad.pile.events import Flipped, Slipped, Took
+    from slappad.pile.game import PileGame
+    from slappad.pile.patterns import Pile, Slap
+    from slappad.pile.rules import PileRules
+    from slappad.pile.screen import PileScreen
+    from slappad.pile.view import PileGameView
     from slappad.records.recording import Recording
     from slappad.referee.race import Doubt
     from slappad.referee.signals import Hit, Pad
@@ -32,6 +40,8 @@ if TYPE_CHECKING:
     from slappad.table.result import GameResult, PlayerResult
 
 __all__ = [
+    "DECK",
+    "RANKS",
     "Bot",
     "Canvas",
     "Chance",
@@ -44,6 +54,7 @@ __all__ = [
     "Explanation",
     "Finished",
     "Finisher",
+    "Flipped",
     "Game",
     "GameEnded",
     "GameResult",
@@ -57,6 +68,11 @@ __all__ = [
     "Pads",
     "Page",
     "Pen",
+    "Pile",
+    "PileGame",
+    "PileGameView",
+    "PileRules",
+    "PileScreen",
     "PlayerResult",
     "RaceResult",
     "Reason",
@@ -65,16 +81,23 @@ __all__ = [
     "Roster",
     "Rules",
     "Skill",
+    "Slap",
+    "Slipped",
     "Table",
+    "Took",
     "UserError",
     "Variant",
     "Won",
     "as_json",
+    "card_picture",
+    "card_sideways",
     "draw_seats",
 ]
 
 #: Each module is loaded when one of its names is first used.
 _HOMES = {
+    "cards": "DECK RANKS",
+    "cards.art": "card_sideways card_picture",
     "config.sections": "DisplaySettings",
     "display.canvas": "Canvas",
     "display.pen": "Pen",
@@ -90,6 +113,12 @@ _HOMES = {
     "errors": "UserError",
     "library.pads": "Finisher Pads RaceResult",
     "library.table": "Table",
+    "pile.events": "Flipped Slipped Took",
+    "pile.game": "PileGame",
+    "pile.patterns": "Pile Slap",
+    "pile.rules": "PileRules",
+    "pile.screen": "PileScreen",
+    "pile.view": "PileGameView",
     "records.recording": "Recording",
     "referee.race": "Doubt",
     "referee.signals": "Hit Pad",

@@ -131,10 +131,12 @@ def _is_ours(entry: EntryPoint) -> bool:
 def _entries() -> list[EntryPoint]:
     entries = list(entry_points(group=GROUP))
     project = Path(__file__).parents[2] / "pyproject.toml"
-    if not any(map(_is_ours, entries)) and project.is_file():
-        # A checkout that has been pulled, and not installed again since.
+    if project.is_file():
+        # A checkout may have gained games since it was installed.
         declared = tomllib.loads(project.read_text("utf-8")).get("project", {}).get("entry-points", {}).get(GROUP, {})
-        entries += filter(_is_ours, (EntryPoint(name, value, GROUP) for name, value in declared.items()))
+        installed = {entry.name for entry in entries if _is_ours(entry)}
+        missing = (EntryPoint(name, value, GROUP) for name, value in declared.items() if name not in installed)
+        entries += filter(_is_ours, missing)
     return entries
 
 

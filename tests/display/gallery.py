@@ -17,7 +17,7 @@ SCALE = 3
 BEZEL = 4
 GLASS, GLOW = "#0b0f17", "#d8f1ff"
 SCREENS = (
-    *(f"slamwich-{name}" for name in ("double-decker", "sandwich", "thief", "muncher", "verdict", "slip")),
+    *(f"slamwich-{name}" for name in ("double-decker", "sandwich", "thief", "muncher", "verdict", "penalty")),
     *(f"spit-{name}" for name in ("countdown", "play", "slam", "verdict")),
     *(f"kiosk-{name}" for name in ("title", "join", "menu", "lesson", "leaderboard", "game-over")),
 )
@@ -36,6 +36,8 @@ def pictures():
     return {name: render(EVERY[name], DisplaySettings()) for name in SCREENS} | {
         "slamwich-round": render(EVERY["slamwich-four"], DisplaySettings(seating="round")),
         "slamwich-round-verdict": render(EVERY["slamwich-verdict"], DisplaySettings(seating="round")),
+        "ratscrew": render(EVERY["cards-ratscrew"], DisplaySettings()),
+        "slapjack": render(EVERY["cards-slapjack"], DisplaySettings()),
         "slamwich-cards": every_card(),
         "spit-side-by-side": render(EVERY["spit-play"], DisplaySettings(seating="side-by-side")),
     }

@@ -3,10 +3,11 @@
 from dataclasses import replace
 
 from slappad.engine.why import Explanation
-from slappad.games.slamwich.cards import Pattern
-from slappad.games.slamwich.events import Claim, SlamwichReason, Slipped, Took
+from slappad.games.slamwich.cards import SLAPS, Pattern
 from slappad.games.slamwich.view import SlamwichView
 from slappad.games.spit.view import ColumnView, Move, Phase, PileView, SideView, SpitView
+from slappad.pile.events import Claim, PileReason, Slipped, Took
+from slappad.pile.view import PileGameView
 from slappad.plugins import GAMES
 from slappad.referee.race import Doubt, Finish, Tie, Verdict
 from slappad.table import scene as bodies
@@ -14,6 +15,7 @@ from slappad.table.scene import Option, Player, Scene, Standing
 from slappad.units import MS
 
 NAMES = ("Red", "Blue", "Green", "Yellow", "Purple", "Orange")
+MATCHED = {slap.name: tuple(-1 - place for place in slap.places) for slap in SLAPS}
 
 
 def players(count=2, handicaps=()):
@@ -35,9 +37,14 @@ def slamwich(*top, counts=(17, 14, 15), handicaps=(), **fields):
     return Scene(SlamwichView(game="slamwich", counts=counts, top=top, **fields), players(len(counts), handicaps))
 
 
+def playing_cards(game, *top, **fields):
+    fields = {"turn": 2, "pile_size": 9, "laid": 9, "ban_flips": (0, 0, 0)} | fields
+    return Scene(PileGameView(game=game, counts=(17, 14, 12), top=top, **fields), players(3))
+
+
 def taken(*top, pattern=None, verdict=None, claim=Claim.SLAP):
     take = Took(0, 1, 9, claim, top, pattern, verdict)
-    return slamwich(counts=(26, 14, 15), turn=1, take=take, verdict=verdict)
+    return slamwich(counts=(26, 14, 15), turn=1, take=take, verdict=verdict, matched=MATCHED.get(pattern, ()))
 
 
 def side(ranks, stock=11, **fields):
@@ -76,12 +83,13 @@ SLAMWICH = {
     "muncher": slamwich("peanut-butter", "muncher-3", "lettuce", muncher_owner=1, owed=2),
     "muncher-due": slamwich("egg", "muncher-1", "jelly", muncher_owner=1, turn=None),
     "slip": slamwich("onion", "bacon", "jelly", slip=Slipped(0, 1, "jelly", False, False, 400 * MS, 0)),
+    "penalty": slamwich("onion", "egg", "egg", penalties=(0,), slip=Slipped(0, 1, "egg", False, False, 400 * MS, 0)),
     "slip-early": slamwich("onion", "bacon", "jelly", slip=Slipped(0, 1, "jelly", False, True, 40 * MS, 0)),
     "mashing": slamwich("onion", "egg", slip=Slipped(0, 2, None, False, False, 0, 3), ban_flips=(0, 3, 0), locked=(2,)),
     "too-late": slamwich("egg", "egg", "pickle", too_late=3),
     "six": slamwich("muncher-2", "salad", "pickle", counts=SIX, out=(4,), locked=(2,), handicaps=(250, 0, 1200)),
     "party": slamwich("tomato", "lettuce", "egg", counts=(25, 21), seconds_left=154, handicaps=(250,), laid=8),
-    "explained": slamwich("onion", "bacon", "jelly", explanations=(Explanation.of(3, SlamwichReason.NOT_THEIR_TURN),)),
+    "explained": slamwich("onion", "bacon", "jelly", explanations=(Explanation.of(3, PileReason.NOT_THEIR_TURN),)),
     "four": slamwich("pickle", "muncher-2", "tomato", counts=(12, 9, 16, 9), turn=3),
     "level": slamwich("tomato", "lettuce", "egg", counts=(23, 23), seconds_left=0),
     "verdict": taken(*SANDWICH, pattern=Pattern.SLAMWICH, verdict=race()),
@@ -104,6 +112,18 @@ SPIT = {
     "verdict": spit(Phase.VERDICT, verdict=race(38), taken=(0, 1)),
     "no-slam": spit(Phase.VERDICT, taken=(1, 0), handicaps=(250,)),
 }
+CARDS = {
+    "ratscrew": playing_cards("ratscrew", "4", "K", "9", muncher_owner=1, owed=2),
+    "every-slap": playing_cards("ratscrew", "10", "6", "A", "9", depth=4, first="Q", seconds_left=154),
+    "top-bottom": playing_cards("ratscrew", "10", "6", "Q", first="Q", laid=8),
+    "paid": playing_cards("ratscrew", "7", "J", "3", muncher_owner=1, turn=None),
+    "challenge-won": playing_cards("ratscrew", take=Took(0, 1, 9, Claim.MUNCHER, ("7", "J", "3"))),
+    "run": playing_cards(
+        "ratscrew", take=Took(0, 1, 9, Claim.SLAP, tuple("5678"), "run", race()), matched=(3, 2, 1, 0)
+    ),
+    "slapjack": playing_cards("slapjack", "8", "3", "J"),
+    "slip": playing_cards("slapjack", "8", "Q", penalties=(1,), slip=Slipped(0, 1, "8", True, False, 0, 0)),
+}
 KIOSK = {
     "title": Scene(bodies.Title("slappad", "Slap to play"), players()),
     "join": Scene(bodies.Join((1, 3), 4), players(4)),
@@ -120,6 +140,6 @@ KIOSK = {
 }
 EVERY = {
     f"{kind}-{name}": scene
-    for kind, scenes in {"slamwich": SLAMWICH, "spit": SPIT, "kiosk": KIOSK}.items()
+    for kind, scenes in {"slamwich": SLAMWICH, "spit": SPIT, "cards": CARDS, "kiosk": KIOSK}.items()
     for name, scene in scenes.items()
 }

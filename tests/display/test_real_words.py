@@ -1,23 +1,28 @@
 """The words that the table really uses, on the panel: none may be cut short."""
 
+from typing import get_args
+
 import pytest
 
 from slappad.config.sections import DisplaySettings
 from slappad.display.font import Font
 from slappad.display.render import render
-from slappad.games.slamwich.lesson import lesson as slamwich_lesson
-from slappad.games.slamwich.rules import SlamwichRules
+from slappad.games.ratscrew.game import SlapName
 from slappad.games.spit.controls import CONTROLS
-from slappad.games.spit.lesson import lesson as spit_lesson
 from slappad.table.scene import Lesson, Menu, Scene
 from slappad.testing import VirtualTable
 from tests.display.scenes import players
+from tests.games.rivals import ONE_PAD
+from tests.games.script import Script
 
-LESSONS = [
-    *(("slamwich", slamwich_lesson(SlamwichRules(thief_call=call), True)) for call in ("honour", "pad")),
-    ("slamwich", slamwich_lesson(SlamwichRules(), False)),
-    *(("spit", spit_lesson(controls)) for controls in CONTROLS),
+PLAYED = [
+    *(Script(game="slamwich", players=2, rules={"thief_call": call}) for call in ("honour", "pad")),
+    Script(game="slamwich", seats=[ONE_PAD] * 2),
+    *(Script(game="spit", players=2, rules={"controls": controls}) for controls in CONTROLS),
+    Script(game="ratscrew", players=2, rules={"slaps": get_args(SlapName)}),
+    Script(game="slapjack", players=2),
 ]
+LESSONS = [(script.game.NAME, script.game.lesson()) for script in PLAYED]
 
 
 def bodies():

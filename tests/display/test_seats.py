@@ -14,7 +14,8 @@ from slappad.display.shapes import SHAPES, shape_picture
 from slappad.engine.events import Reason
 from slappad.engine.view import GameView
 from slappad.engine.why import Explanation
-from slappad.games.slamwich.events import Called, ShoutAwaited, SlamwichReason, Slipped
+from slappad.games.slamwich.thief import Called, ShoutAwaited, ThiefReason
+from slappad.pile.events import PileReason, Slipped
 from slappad.table.scene import GameOver, Join, Player, Scene
 from slappad.testing import VirtualTable
 from tests.display.looking import shows
@@ -80,7 +81,7 @@ def test_every_explanation_is_whole_even_after_a_long_name(scene, settings, word
 
     monkeypatch.setattr(Font, "shorten", never_cut)
     scene = replace(scene, players=(Player("Christopher Robin", 1), *scene.players[1:]))
-    for why in (*slips, *(Explanation.of(1, reason) for reason in (*Reason, *SlamwichReason))):
+    for why in (*slips, *(Explanation.of(1, reason) for reason in (*Reason, *PileReason, *ThiefReason))):
         assert why.words.lower() in words(changed(scene, explanations=(why,)), settings).lower()
 
 
@@ -98,7 +99,7 @@ def test_a_free_hit_gives_way_to_a_verdict_or_a_call(scene, words):
 
 
 def test_words_about_the_call_take_its_place(words):
-    reasons = (SlamwichReason.NO_CALL, SlamwichReason.NO_SHOUT, SlamwichReason.SHOUT_FIRST)
+    reasons = (ThiefReason.NO_CALL, ThiefReason.NO_SHOUT, ThiefReason.SHOUT_FIRST)
     for why in (Called(0, 1).explain(), ShoutAwaited(0, 1).explain(), *(Explanation.of(1, each) for each in reasons)):
         assert why.words in words(changed(SLAMWICH["thief"], explanations=(why,)))
 

@@ -25,7 +25,7 @@ from slappad.web import messages
 from slappad.web.drawings import drawing_files
 from tests.records.test_records import VERSION_1
 
-OURS = ["slamwich", "spit"]
+OURS = ["slamwich", "spit", "ratscrew", "slapjack"]
 LEAST = """
 from slappad import Game, GameView, ReflexBot, Rules
 
@@ -106,7 +106,7 @@ def test_a_bad_game_is_reported_once_and_the_rest_work(install, caplog, entry, s
     (report,) = caplog.messages
     assert cause in report and "stranger:Mine" in report and "pip uninstall stranger" in report
     assert [(each.state, each.text) for each in extras.games(settings)] == [
-        ("ok", "Slamwich, Spit."),
+        ("ok", ", ".join(GAMES[name].TITLE for name in OURS) + "."),
         ("BROKEN", report),
     ]
 
@@ -201,7 +201,7 @@ class TestTwoWords:
         install(name, game(name))
         with VirtualTable(folder=tmp_path) as table:
             menu = table.join(1, 2).until("menu").view
-            assert [option.label for option in menu.options] == ["Slamwich", "Spit", "Rat Screw"]
+            assert [option.label for option in menu.options] == [*(GAMES[name].TITLE for name in OURS), "Rat Screw"]
             before = table.choose("Rat Screw").until("game").wait(1000).panel
             assert table.slap(2, then_ms=3).slap(1, then_ms=100).panel != before
             assert table.until("game over").view.winner == 2
@@ -235,7 +235,7 @@ def test_a_broken_screen_spoils_neither_the_title_nor_the_game(install, tmp_path
 
 def test_nothing_outside_a_games_folder_names_it():
     root = Path(slappad.__file__).parent
-    words = re.compile(r"slamwich|(?<![a-z])spit(?![a-z])|muncher|thief_call", re.IGNORECASE)
+    words = re.compile(r"slamwich|(?<![a-z])spit(?![a-z])|ratscrew|slapjack|thief_call", re.IGNORECASE)
     shared = [
         path
         for path in root.rglob("*.*")

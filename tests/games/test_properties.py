@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from slappad.cards import RANKS
 from slappad.engine.roles import COLUMN_ROLES
 from slappad.games.slamwich.cards import deck
-from slappad.games.spit.layout import RANKS
 from slappad.referee.signals import Hit, Pad
 from slappad.table.inputs import Shout
 from slappad.units import MS, SECOND

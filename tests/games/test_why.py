@@ -8,9 +8,10 @@ import pytest
 
 from slappad.engine.events import Event, Ignored
 from slappad.engine.why import SHOWN_NS, STEADY_NS, Explanation
-from slappad.games.slamwich.events import SlamwichReason
+from slappad.games.slamwich.thief import ThiefReason
 from slappad.games.spit.events import Misfit, SpitReason
 from slappad.games.spit.view import Ending, SlamRight
+from slappad.pile.events import PileReason
 from slappad.testing import VirtualTable
 from slappad.units import MS
 from tests.games.script import flipped, slamwich, spit, tableau
@@ -55,7 +56,7 @@ def test_the_view_and_the_event_give_the_same_reason(words, reason, play):
 
 
 def test_those_cases_are_all_the_reasons():
-    for cases, reasons in ((SLAMWICH, SlamwichReason), (SPIT, [*SpitReason, *Misfit])):
+    for cases, reasons in ((SLAMWICH, [*PileReason, *ThiefReason]), (SPIT, [*SpitReason, *Misfit])):
         assert {Explanation.of(1, reason).reason for reason in reasons} <= {reason for _, reason, _ in cases}
 
 

@@ -14,6 +14,7 @@ OFFERED = """
 Bot Canvas Chance Cue Deal DisplaySettings Doubt Dropped Event Explanation Finished Finisher Game GameEnded GameResult
 GameStarted GameView Header Hit News Opening Pad Pads Page Pen PlayerResult RaceResult Reason Recording ReflexBot Roster
 Rules Skill Table UserError Variant Won as_json draw_seats
+DECK RANKS card_sideways card_picture Flipped Slipped Took PileGame Pile Slap PileRules PileScreen PileGameView
 """
 
 

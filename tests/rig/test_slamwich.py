@@ -9,7 +9,8 @@ from itertools import pairwise
 import pytest
 
 from slappad.engine.chance import Chance
-from slappad.games.slamwich.flow import deal
+from slappad.games.slamwich.cards import deck
+from slappad.pile.flow import deal
 from tests.needs import missing
 from tests.rig.contacts import REBOUND_NS
 from tests.rig.guest import Guest, is_built
@@ -73,7 +74,7 @@ def play(guest, plan):
 
 
 def test_a_game_of_rough_signals_ends_as_the_rules_say_and_replays_the_same(hurried, tmp_path):
-    dealt = deal(len(SEATS), True, Chance(SEED, "deal"))
+    dealt = deal(deck(), len(SEATS), Chance(SEED, "deal"))
     plan = Plan(dealt.hands, dealt.pile)
     assert {seat for seat, _, race in plan.takes if race} == set(SEATS)
     assert len(plan.used) == 8, plan.used

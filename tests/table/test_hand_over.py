@@ -23,7 +23,7 @@ def test_a_slap_at_any_time_before_the_deal_joins_this_game(after_ms):
 
 def test_a_latecomer_whom_the_chosen_game_cannot_seat_takes_everyone_back_to_the_menus():
     table = VirtualTable(players=4).join(1, 2).choose("Spit").until("lesson").press(3)
-    assert table.view.title == "Style"
+    assert (table.view.title, "Spit" in [option.label for option in table.view.options]) == ("Game", False)
     assert (table.until("game").view.game, seated(table)) == ("slamwich", [1, 2, 3])
 
 

@@ -43,10 +43,12 @@ def test_the_attract_screen_shows_the_way_to_the_tv():
     assert table.until("invite").view.url == "http://192.0.2.7:8766/"
 
 
-def test_one_pad_a_player_is_enough_and_only_slamwich_is_offered():
+def test_one_pad_a_player_is_enough_for_all_but_spit():
     table = VirtualTable(settings=ONE_PAD_EACH).join(2, 4)
-    assert table.until("menu").view.title == "Style"
-    table.choose("Add bots", 2).choose("2 bots", 4).choose("Hard", 2).choose("Party", 2).until("game")
+    assert labels(table)[:3] == ["Slamwich", "Ratscrew", "Slapjack"]
+    table.choose("Slamwich", 2).choose("Add bots", 2).choose("2 bots", 4).choose("Hard", 2).choose("Party", 2).until(
+        "game"
+    )
     assert [(player.name, player.place, player.bot) for player in scene(table).players] == [
         ("Blue", 2, None),
         ("Yellow", 4, None),
@@ -58,7 +60,7 @@ def test_one_pad_a_player_is_enough_and_only_slamwich_is_offered():
 
 def test_spit_is_not_offered_to_three():
     table = VirtualTable(settings="[[player]]\n[[player]]\n[[player]]\npads = [5, 6]").join(1, 2, 3)
-    assert table.until("menu").view.title == "Style"
+    assert labels(table)[:3] == ["Slamwich", "Ratscrew", "Slapjack"]
 
 
 def test_someone_alone_gets_a_bot_and_keeps_their_side_of_the_table():
@@ -77,7 +79,7 @@ def test_with_kids_the_pace_is_slow_and_handicaps_adjust():
 
 def test_a_slap_moves_a_menu_and_a_second_pad_chooses_at_once():
     table = VirtualTable().join(1)
-    assert labels(table) == ["Slamwich", "Spit"]
+    assert labels(table) == ["Slamwich", "Spit", "Ratscrew", "Slapjack"]
     assert table.wait(500).press(1).view.index == 1
     assert table.press(1).press(1, 2, then_ms=10).view.title == "Style"
 
@@ -90,7 +92,7 @@ def test_two_guests_who_touch_nothing_more_are_dealt_to_within_20_s(places, apar
 
 
 def test_a_group_with_second_pads_skips_to_the_deal_within_8_s():
-    table = VirtualTable(players=6).join(1, 2, 3).until("menu").wait(700).press(2, 2)
+    table = VirtualTable(players=6).join(1, 2, 3).until("menu").wait(700).press(2, 2, then_ms=700).press(2, 2)
     assert table.press(1, then_ms=300).press(3, then_ms=300).screen == "lesson"
     assert scene(table).reply == "Green is ready"
     assert (table.press(2).screen, table.now_ms < 8000) == ("game", True)
@@ -105,7 +107,7 @@ def test_so_does_a_group_with_one_pad_each(places):
 
 
 def test_the_menu_says_how_long_each_style_takes_for_those_who_are_in():
-    table = VirtualTable(players=6).join(1, 2, 3).until("menu")
+    table = VirtualTable(players=6).join(1, 2, 3).choose("Slamwich")
     assert labels(table) == ["Party", "Classic", "With kids", "Strict", "Add bots", "Dealer"]
     party, three = (option.detail for option in table.view.options[:2])
     six = table.press(4, then_ms=100).press(5, then_ms=100).press(6, then_ms=100).view.options[1].detail
@@ -114,7 +116,14 @@ def test_the_menu_says_how_long_each_style_takes_for_those_who_are_in():
 
 
 def test_the_players_choose_the_dealer_and_the_printed_rules():
-    table = VirtualTable(players=6).join(2, 4, 5).choose("Dealer", 2).choose("Yellow", 2).choose("Strict", 2)
+    table = (
+        VirtualTable(players=6)
+        .join(2, 4, 5)
+        .choose("Slamwich", 2)
+        .choose("Dealer", 2)
+        .choose("Yellow", 2)
+        .choose("Strict", 2)
+    )
     assert (table.until("game").view.turn, table._host.live_game.game.rules.out_at_once) == (3, True)
 
 

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from slappad.engine.why import Explanation
 from slappad.games.slamwich.cards import Pattern
-from slappad.games.slamwich.events import Claim, Took
 from slappad.games.spit.view import Ending, Phase, SlamRight
+from slappad.pile.events import Claim, Took
 from slappad.table import scene as scenes
 from slappad.table.scene import Option, Player, Scene, Scores, Standing
 from tests.web.fake import race, side, slamwich, spit
@@ -22,7 +22,9 @@ _GUARD = Explanation(1, "guard", "Wait: everyone gets a look first", "wait")
 MISS = "10 doesn't fit 6 or 8. Locked 2 s. Next miss: no slam"
 _MISSES = tuple(Explanation(seat, "miss", MISS, "miss", True) for seat in (1, 2))
 _MISSED = (side("A 2 3 10 5", missed=3, lock_seconds=2), side("9 10 J Q K", missed=1, slam=SlamRight.LAST_CHANCE))
-_TAKEN = slamwich(players=SIX, take=Took(0, 1, 19, Claim.SLAP, _TOP, Pattern.SLAMWICH, _RACE), verdict=_RACE)
+_TAKEN = slamwich(
+    players=SIX, take=Took(0, 1, 19, Claim.SLAP, _TOP, Pattern.SLAMWICH, _RACE), verdict=_RACE, matched=(2, 0)
+)
 
 GAMES = {
     "slamwich-2": slamwich(*_TOP, players=TWO, muncher_owner=2, owed=2, explanations=(_GUARD,), seconds_left=95),

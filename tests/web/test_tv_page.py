@@ -13,8 +13,8 @@ from playwright.sync_api import expect
 from slappad.engine.events import Cue
 from slappad.engine.view import GameView
 from slappad.games.slamwich.cards import CARDS, Pattern
-from slappad.games.slamwich.events import Claim, Slipped, Took
 from slappad.games.spit.view import Ending, Phase, PileView, SlamRight
+from slappad.pile.events import Claim, Slipped, Took
 from slappad.referee.race import Doubt, Tie
 from slappad.table import scene as scenes
 from slappad.table.scene import Player, Scene, Scores, Sound, Standing
@@ -41,7 +41,7 @@ def tv(serve, visit):
 
 def taken(verdict, players=PLAYERS):
     take = Took(0, 1, 9, Claim.SLAP, ("egg", "bacon", "egg"), Pattern.SLAMWICH, verdict)
-    return slamwich(players=players, take=take, verdict=verdict, turn=None)
+    return slamwich(players=players, take=take, verdict=verdict, matched=(2, 0), turn=None)
 
 
 def test_every_kind_of_scene_is_drawn(tv):

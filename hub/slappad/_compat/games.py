@@ -1,49 +1,28 @@
-"""A game written for 1.0 calls private methods, is put into a dictionary by hand, and has files in our folders."""
+"""A game written for 1.0 calls private methods and is put into a dictionary by hand. And 1.0's pile was Slamwich's."""
 
-import sys
-from collections.abc import Iterable, Mapping
-from importlib import import_module
-from pathlib import Path
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from slappad import plugins
-from slappad._compat import modules
-from slappad._compat.moves import MOVED
 from slappad._compat.tools import Adapter
-from slappad.display import game_screen
 from slappad.engine.bots import Bot, Skill
 from slappad.engine.chance import Chance
-from slappad.engine.game import Game, Opening, R
+from slappad.engine.game import Deal, Game, Opening, Page, R
 from slappad.engine.sight import Sight
+from slappad.games.slamwich import cards
+from slappad.games.slamwich.game import Slamwich
+from slappad.games.slamwich.rules import SlamwichRules
+from slappad.pile import flow
+from slappad.pile.layers import Layers
+from slappad.pile.patterns import Patterns, Pile
 from slappad.referee.race import Entry, Judge, Race, Verdict
-from slappad.referee.signals import Hit
-from slappad.web import drawings
+from slappad.referee.signals import Hit, Pad
 
 
 def __getattr__(name: str) -> object:
     if name == "GAMES":
         return plugins.GAMES.loaded[0]
     raise AttributeError(name)
-
-
-_screen_of, _drawing_files = game_screen.screen_of, drawings.drawing_files
-
-
-def screen_of(game: str) -> game_screen.GameScreen:
-    name = f"slappad.display.screens.{game}"
-    is_there = name in sys.modules or (modules.SCREENS / f"{game}.py").exists() or (modules.SCREENS / game).is_dir()
-    if not is_there or name.removeprefix("slappad.") in MOVED:
-        return _screen_of(game)
-    screen = import_module(name)
-    return game_screen.GameScreen(screen.draw, lambda card, size: screen.example(card), ())
-
-
-def drawing_files() -> dict[str, Path]:
-    old = {path.name: path for path in modules.DRAWINGS.glob("*") if path.suffix in (".js", ".css", ".svg", ".html")}
-    return old | _drawing_files()
-
-
-game_screen.screen_of, drawings.drawing_files = screen_of, drawing_files
 
 
 def _judge_of(game: "OldGame[Any]") -> Judge:
@@ -59,6 +38,11 @@ class OldGame(Game[R], metaclass=Adapter):
     race: Any = None
     open_race: Any = None
     verdict: Any = None
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        if hasattr(cls, "NAME"):
+            cls.SCREEN = f"slappad._compat.screens:ADDED.{cls.NAME}"
 
     def __init__(self, rules: R, opening: Opening) -> None:
         super().__init__(rules, opening)
@@ -107,3 +91,25 @@ class OldBot(Bot, metaclass=Adapter):
 
     def _about(self, mean_ms: float) -> int:
         return self._chance.about(mean_ms)
+
+
+def deal(players: int, munchers: bool, chance: Chance) -> Deal:
+    return flow.deal(cards.deck(munchers), players, chance)
+
+
+def lesson(rules: SlamwichRules, flip_pads: bool) -> tuple[Page, ...]:
+    pads = {Pad(seat, role): 0 for seat in (1, 2) for role in Slamwich.ROLES[: 1 + flip_pads]}
+    return Slamwich(rules, Opening(pads, {1: 0, 2: 0}, 0, None, 1, True)).lesson()
+
+
+class OldFlow(flow.Flow, metaclass=Adapter):
+    def __init__(self, rules: SlamwichRules, dealt: Deal, lead: int) -> None:
+        super().__init__(rules, dealt, lead, Patterns(cards.SLAPS), Slamwich.CHALLENGES)
+
+
+class OldLayers(Layers, metaclass=Adapter):
+    def __init__(self, floor_ns: int) -> None:
+        super().__init__(floor_ns, Patterns(cards.SLAPS))
+
+    def add(self, sight: Sight, pile: Sequence[str], out: set[int], under: bool = False, flips: int = 0) -> None:
+        super().add(sight, Pile(pile), out, under, flips)

@@ -10,9 +10,8 @@ from types import ModuleType
 import slappad
 from slappad._compat.moves import ADAPTERS, MOVED, RENAMED
 
-#: Where a game added to 1.0 put its screen and its drawing.
+#: Where a game added to 1.0 put its screen.
 SCREENS = Path(__file__).parents[1] / "display" / "screens"
-DRAWINGS = Path(__file__).parents[1] / "web" / "static" / "games"
 
 
 def spec_for(name: str) -> ModuleSpec | None:

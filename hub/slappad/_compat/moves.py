@@ -3,7 +3,7 @@
 from types import MappingProxyType
 
 #: The modules here that change today's classes as they are imported.
-ADAPTERS = ("games", "scores", "table")
+ADAPTERS = ("scores", "table")
 
 #: Each module that has gone or has lost names, and those that have them now.
 _MOVED = {
@@ -22,6 +22,13 @@ _MOVED = {
     "games.game": "engine.game",
     "games.rules": "engine.rules",
     "games.sight": "engine.sight",
+    "games.slamwich.bot": "games.slamwich.game",
+    "games.slamwich.cards": "pile.rules",
+    "games.slamwich.events": "pile.events games.slamwich.thief",
+    "games.slamwich.flow": "pile.flow",
+    "games.slamwich.layers": "pile.layers",
+    "games.slamwich.lesson": "",
+    "games.slamwich.penalties": "pile.penalties",
     "games.view": "engine.view",
     "loop.chores": "app.parts",
     "loop.driver": "app.loop",
@@ -77,6 +84,10 @@ _RENAMED = {
     "effects.pattern:Playing": "effects.timetable:TimetableRun",
     "games.bots:Bot": "_compat.games:OldBot",
     "games.game:Game": "_compat.games:OldGame",
+    "games.slamwich.flow:Flow": "_compat.games:OldFlow",
+    "games.slamwich.flow:deal": "_compat.games",
+    "games.slamwich.layers:Layers": "_compat.games:OldLayers",
+    "games.slamwich.lesson:lesson": "_compat.games",
     "games:GAMES": "_compat.games",
     "games:game_named": "plugins",
     "loop.chores:Chores": "app.parts:Housekeeping",

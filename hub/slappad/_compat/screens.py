@@ -1,12 +1,13 @@
 """The panel's screens as 1.0 had them. Apart from the other adapters, since it loads Pillow."""
 
 from importlib import import_module
+from types import SimpleNamespace
 from typing import Any, Protocol
 
 from PIL.Image import Image
 
-from slappad._compat.tools import reworded
 from slappad.config.sections import DisplaySettings
+from slappad.deprecated import old_keywords
 from slappad.display import between_games, verdict
 from slappad.display.canvas import Canvas
 from slappad.display.roster import Roster
@@ -14,11 +15,12 @@ from slappad.games.slamwich import screen as slamwich
 from slappad.games.slamwich.art import picture
 from slappad.games.spit import screen as spit
 
-draw_kiosk = reworded(between_games.draw, cast="roster")
-draw_slamwich = reworded(slamwich.draw, cast="roster")
-draw_spit = reworded(spit.draw, cast="roster")
-label = reworded(spit.label, cast="roster")
-explain = reworded(verdict.explain, cast="roster")
+_takes_cast = old_keywords(cast="roster")
+draw_kiosk = _takes_cast(between_games.draw)
+draw_slamwich = _takes_cast(slamwich.draw)
+draw_spit = _takes_cast(spit.draw)
+label = _takes_cast(spit.label)
+explain = _takes_cast(verdict.explain)
 
 
 class OldGameScreen(Protocol):
@@ -29,6 +31,17 @@ class OldGameScreen(Protocol):
 
 def for_game(game: str) -> Any:
     return import_module(f"slappad.display.screens.{game}")
+
+
+class _Added:
+    """Has each screen that was put in 1.0's folder, by its game's name."""
+
+    def __getattr__(self, game: str) -> SimpleNamespace:
+        screen = for_game(game)
+        return SimpleNamespace(draw=screen.draw, picture=lambda card, size: screen.example(card))
+
+
+ADDED = _Added()
 
 
 def slamwich_example(card: str) -> Image:

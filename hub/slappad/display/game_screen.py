@@ -1,9 +1,9 @@
-"""Finds how a game is drawn on the panel: by the module that its `SCREEN` names, or else plainly."""
+"""Finds how a game is drawn on the panel: by the module or `module:object` that its `SCREEN` names, or else plainly."""
 
 import logging
 from collections.abc import Callable, Sequence
 from functools import cache
-from importlib import import_module
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from slappad.plugins import GAMES
@@ -37,7 +37,7 @@ def _load(name: str | None) -> GameScreen:
     from slappad.display import plain_screen as plain
 
     try:
-        module = import_module(name) if name else plain
+        module = resolve_name(name if ":" in name else f"{name}:") if name else plain
         cover = tuple(getattr(module, "COVER", ()))
     except (Exception, SystemExit) as error:
         log.warning("the screen %s did not load (%r), so its game is drawn plainly.", name, error)

@@ -19,7 +19,8 @@ from slappad.units import MS, from_ms
 
 R = TypeVar("R", bound=Rules)
 #: Goes up when a ruling changes. 2: a result that nobody slapped for can be in doubt. 3: see `Rules.BEFORE`.
-RULEBOOK = 3
+#: 4: a slap that is judged on the pile before a flip is ignored if its player could not slap then.
+RULEBOOK = 4
 #: A shorter wait for a verdict is not felt, and needs no explaining.
 _NOTICED_NS = 50 * MS
 

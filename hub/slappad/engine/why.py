@@ -25,8 +25,10 @@ class Why(StrEnum):
         return member
 
     @property
-    def broadly(self) -> Self:
-        """The wider reason that this is a case of, or else itself."""
+    def broadly(self) -> "Why":
+        """The wider reason that this is a case of, or else itself. One of the same enum is given by its name."""
+        if isinstance(self._kind_of, Why):
+            return self._kind_of
         return type(self)[self._kind_of] if self._kind_of else self
 
 

@@ -34,13 +34,18 @@ class Start(Model):
     @field_validator("rules", mode="before")
     @classmethod
     def _as_text(cls, rules: object) -> object:
-        """JSON's numbers and booleans mean what they would in quotes."""
+        """JSON's numbers and booleans mean what they would in quotes, and a list of words what it would with commas."""
         if not isinstance(rules, Mapping):
             return rules
+        rules = {key: ",".join(value) if _are_words(value) else value for key, value in rules.items()}
         for key, value in rules.items():
             if not isinstance(value, str | int | float):
                 raise ValueError(f"{quote(key)} should be text, a number, true or false")
         return {key: value if isinstance(value, str) else str(value).lower() for key, value in rules.items()}
+
+
+def _are_words(value: object) -> bool:
+    return isinstance(value, list | tuple) and all(isinstance(item, str) for item in value)
 
 
 def with_bots(places: Sequence[int], bots: int, level: BotLevel) -> tuple[SeatChoice, ...]:

@@ -98,7 +98,10 @@ def lineup_of(header: Header) -> Start:
         SeatChoice(**seated.model_dump(include=set(SeatChoice.model_fields)) | {"name": apart.get(seat, seated.name)})
         for seat, seated in header.seated.items()
     )
-    rules = {key: str(value) for key, value in header.game_rules.model_dump().items()}
+    rules = {
+        key: ",".join(map(str, value)) if isinstance(value, tuple) else str(value)
+        for key, value in header.game_rules.model_dump().items()
+    }
     return Start(game=header.game, seats=seats, rules=rules, handicaps=header.handicaps)
 
 

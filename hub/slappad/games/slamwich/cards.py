@@ -1,9 +1,9 @@
-"""The Slamwich pads, deck and patterns."""
+"""The Slamwich deck and patterns."""
 
 from collections.abc import Sequence
 from enum import StrEnum
 
-SLAP, FLIP = "slap", "flip"
+from slappad.pile.patterns import Patterns, Pile, Slap, label
 
 FOODS = (
     "bacon",
@@ -31,7 +31,7 @@ class Pattern(StrEnum):
 
     @property
     def label(self) -> str:
-        return self.replace("-", " ").title()
+        return label(self)
 
 
 def deck(munchers: bool = True) -> list[str]:
@@ -39,10 +39,14 @@ def deck(munchers: bool = True) -> list[str]:
     return cards + ["muncher-1"] * 3 + ["muncher-2"] * 3 + ["muncher-3"] * 2 if munchers else cards
 
 
+#: A match comes before a thief, because it needs no call.
+SLAPS = (
+    Slap(Pattern.DOUBLE_DECKER, lambda pile: pile.matches(1), ("cheese", "cheese"), "Slap a pair"),
+    Slap(Pattern.SLAMWICH, lambda pile: pile.matches(2), ("bacon", "egg", "bacon"), "Slap a Slamwich", at=(-3, -1)),
+    Slap(Pattern.THIEF, lambda pile: pile[-1] == THIEF, (THIEF,), "Slap a thief", '"Stop Thief!"'),
+)
+
+
 def pattern(pile: Sequence[str]) -> Pattern | None:
-    """A match comes before a thief, because it needs no call."""
-    if len(pile) >= 2 and pile[-1] == pile[-2]:
-        return Pattern.DOUBLE_DECKER
-    if len(pile) >= 3 and pile[-1] == pile[-3]:
-        return Pattern.SLAMWICH
-    return Pattern.THIEF if pile and pile[-1] == THIEF else None
+    name = Patterns(SLAPS).find(Pile(pile))
+    return Pattern(name) if name else None

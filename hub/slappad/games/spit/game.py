@@ -7,6 +7,7 @@ PLAY only while both players have cards in their columns and one of them has a u
 from collections.abc import Sequence
 from typing import Any
 
+from slappad.cards import RANKS
 from slappad.engine.bots import Bot, Skill
 from slappad.engine.chance import Chance
 from slappad.engine.events import Dealt, Reason
@@ -15,7 +16,7 @@ from slappad.engine.roles import COLUMN_ROLES
 from slappad.games.spit.bot import SpitBot
 from slappad.games.spit.controls import CONTROLS
 from slappad.games.spit.events import Held, Ready, RoundEnded, SlamCalled, SpitReason, Stuck
-from slappad.games.spit.layout import PILE_ROLES, RANKS, Layout
+from slappad.games.spit.layout import PILE_ROLES, Layout
 from slappad.games.spit.lesson import lesson
 from slappad.games.spit.locks import Lock
 from slappad.games.spit.order import HitOrder
@@ -33,6 +34,7 @@ class Spit(Game[SpitRules]):
     NAME = "spit"
     TITLE = "Spit"
     BLURB = "Race to play out your cards"
+    MENU_RANK = 2
     SEATS = range(2, 3)
     ROLES = PILE_ROLES
     MORE_ROLES = COLUMN_ROLES

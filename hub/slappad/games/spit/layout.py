@@ -6,9 +6,9 @@ Invariants: a column with cards has at least one face up, and its face-up cards 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from slappad.cards import RANKS
 from slappad.games.spit.view import Move, PileView
 
-RANKS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
 #: The pads of piles 0 and 1.
 PILE_ROLES = ("left", "right")
 COLUMNS = 5

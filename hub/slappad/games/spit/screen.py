@@ -2,15 +2,16 @@
 
 from PIL.Image import Image
 
+from slappad.cards import RANKS
+from slappad.cards.art import card, card_picture
 from slappad.config.sections import DisplaySettings
 from slappad.display import WIDTH
 from slappad.display.canvas import DARK, LIT, Canvas
-from slappad.display.font import BOLD, LARGE, REGULAR, TINY, enlarge, sheet
+from slappad.display.font import BOLD, LARGE, REGULAR, TINY, sheet
 from slappad.display.roster import Roster
 from slappad.display.seats import SHAPE_ROOM, shaped_text
 from slappad.display.verdict import explain
 from slappad.engine.why import Explanation
-from slappad.games.spit.layout import RANKS
 from slappad.games.spit.view import Ending, Phase, PileView, SideView, SlamRight, SpitView
 
 COVER = RANKS
@@ -31,8 +32,7 @@ _NO_SLAM = {
 
 
 def picture(rank: str, size: int) -> Image:
-    height = min(size, 22)
-    return card(rank, height * 17 // 22, height)
+    return card_picture(rank, min(size, 22))
 
 
 def draw(canvas: Canvas, view: SpitView, roster: Roster, settings: DisplaySettings) -> None:
@@ -170,14 +170,6 @@ def _with_handicap(roster: Roster, seat: int) -> str:
 
 
 # The pieces, each drawn the right way up for the player whom it serves.
-
-
-def card(rank: str, width: int, height: int) -> Image:
-    canvas = Canvas(width, height)
-    canvas.tile(0, 0, width, height)
-    glyph = sheet("ranks")[rank]
-    canvas.stamp_centred(enlarge(glyph, 2) if height >= 2 * _RANK_HEIGHT + 4 else glyph, DARK)
-    return canvas.image
 
 
 def row(side: SideView, pitch: int) -> Image:

@@ -1,9 +1,11 @@
 // Spit in colour, as seat 1 sees it. A pile's size is never given as a number: at the slam it is judged by eye.
 
+import { READY as CARDS_READY, card } from "/static/cards.js";
 import { h, loadStyle, times } from "/static/dom.js";
 import { look, name, why } from "/static/players.js";
 
-export const READY = loadStyle(new URL("spit.css", import.meta.url));
+export { card };
+export const READY = Promise.all([CARDS_READY, loadStyle(new URL("spit.css", import.meta.url))]);
 export const LAYOUTS = { square: [35, 31], tall: [35, 44] };
 export const COVER = ["7", "8"];
 export const PITCH =
@@ -13,9 +15,6 @@ export const DRAWS_COLUMNS = true;
 export const usesColumns = ({ controls }) => controls !== "piles";
 /** Facing seat 1, a player's left is the screen's right. */
 export const isMirrored = (seat, { seating }) => seat === 2 && seating === "face-to-face";
-
-// Only rank counts, so the hub deals no suits. Odd ranks are black and even ones red, which helps to find neighbours.
-const RANKS = ["A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"];
 
 // How to play on a pile, and how to stack and fill.
 const HOW = {
@@ -30,12 +29,6 @@ const NO_SLAM = {
   "both-out": "Both sit out the slam",
   "no-stock": "Stuck, with no stock. Fewer cards takes the smaller pile",
 };
-
-export function card(rank) {
-  const red = RANKS.indexOf(rank) % 2 === 1;
-  const suit = () => h("i", { "aria-hidden": "true" }, red ? "♥\ufe0e" : "♠\ufe0e");
-  return h(".card", { "data-rank": rank, "data-red": red }, suit(), h("b", rank), suit());
-}
 
 export function light({ locked, sides }, seat) {
   const { lock_seconds, waiting, slam } = sides[seat - 1];

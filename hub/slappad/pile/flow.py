@@ -1,19 +1,20 @@
-"""Where the cards are and whose turn it is: Slamwich without time.
+"""Where the cards are and whose turn it is: a pile game without time.
 
-Invariants: every card is in a hand or on the pile; `flipper` has a card; a muncher's owner is never its payer.
+Invariants: every card is in a hand or on the pile; `flipper` has a card; a challenge's owner is never its payer.
 """
 
 from collections import deque
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from slappad.engine.chance import Chance
 from slappad.engine.game import Deal
-from slappad.games.slamwich.cards import MUNCHERS, THIEF, deck, pattern
-from slappad.games.slamwich.rules import SlamwichRules
+from slappad.pile.patterns import Patterns, Pile
+from slappad.pile.rules import PileRules
 
 
-def deal(players: int, munchers: bool, chance: Chance) -> Deal:
-    cards = chance.shuffled(deck(munchers))
+def deal(deck: Sequence[str], players: int, chance: Chance) -> Deal:
+    cards = chance.shuffled(deck)
     each = len(cards) // players
     return Deal([cards[seat * each : (seat + 1) * each] for seat in range(players)], cards[each * players :])
 
@@ -22,19 +23,23 @@ def deal(players: int, munchers: bool, chance: Chance) -> Deal:
 class Challenge:
     owner: int
     owed: int
-    #: The muncher that opened it.
+    #: The card that opened it.
     card: str = ""
 
 
 class Flow:
-    def __init__(self, rules: SlamwichRules, dealt: Deal, lead: int) -> None:
+    def __init__(
+        self, rules: PileRules, dealt: Deal, lead: int, patterns: Patterns, challenges: Mapping[str, int]
+    ) -> None:
         self.hands = {seat: deque(hand) for seat, hand in enumerate(dealt.hands, 1)}
-        self.pile = list(dealt.pile)
+        self.pile = Pile(dealt.pile)
         self.out: set[int] = set()
         self.challenge: Challenge | None = None
         self.turn = self._next(lead - 1)
         self.flips = 0
         self._rules = rules
+        self._patterns = patterns
+        self._challenges = challenges
         self._top_by = lead
 
     @property
@@ -65,18 +70,18 @@ class Flow:
         return counts.index(max(counts)) + 1 if counts.count(max(counts)) == 1 else None
 
     def flip(self, seat: int, munches: bool = True) -> list[int]:
-        """Returns the seats that this puts out. Without `munches`, a muncher counts as food."""
+        """Returns the seats that this puts out. Without `munches`, a challenge card counts as a plain one."""
         put_out = self._put_out(spared={seat, self.challenge.owner if self.challenge else seat})
         card = self.hands[seat].popleft()
         self.pile.append(card)
         self._top_by = seat
         self.flips += 1
-        rules, challenge = self._rules, self.challenge
-        if card in MUNCHERS and munches and not (rules.equal_muncher_pays and challenge and card == challenge.card):
-            self.challenge = Challenge(seat, MUNCHERS[card], card)
+        rules, challenge, demand = self._rules, self.challenge, self._challenges.get(card)
+        if demand and munches and not (rules.equal_muncher_pays and challenge and card == challenge.card):
+            self.challenge = Challenge(seat, demand, card)
             payer = self._next(seat)
             self.turn = None if payer == seat else payer
-        elif challenge and card != THIEF and not (rules.pattern_stops_muncher and pattern(self.pile)):
+        elif challenge and demand != 0 and not (rules.pattern_stops_muncher and self._patterns.find(self.pile)):
             challenge.owed -= 1
         else:
             self.challenge = None
@@ -86,11 +91,9 @@ class Flow:
     def pay(self, seat: int, under: bool) -> str | None:
         """The penalty for a slip, if there is a card to pay it with."""
         card = self.hands[seat].popleft() if self.hands[seat] else None
-        if card and under:
-            self.pile.insert(0, card)
-        elif card:
-            self.pile.append(card)
-            self._top_by = seat
+        if card:
+            self.pile.pay(card, under)
+            self._top_by = self._top_by if under else seat
         if not self.challenge and (self._rules.slip_moves_turn or self.flipper is None):
             self.turn = self._next(seat)
         return card

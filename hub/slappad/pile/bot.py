@@ -1,34 +1,35 @@
-"""A Slamwich player with a person's reactions, and lapses."""
+"""A player of any pile game, with a person's reactions, and lapses."""
 
-from typing import Protocol
+from typing import ClassVar, Protocol
 
 from slappad.engine.bots import COMMITTED_NS, Bot, Skill
 from slappad.engine.chance import Chance
-from slappad.games.slamwich.cards import FLIP, SLAP, Pattern
-from slappad.games.slamwich.flow import Flow
-from slappad.games.slamwich.layers import Layer, Layers
-from slappad.games.slamwich.rules import SlamwichRules
-from slappad.units import MS, from_ms
+from slappad.pile.flow import Flow
+from slappad.pile.layers import Layer, Layers
+from slappad.pile.rules import FLIP, PileRules
+from slappad.units import from_ms
 
-_CALL_TO_SLAP_NS = 120 * MS
 #: Beyond the flip guard, so that people have time to slap before a bot covers the card.
 _FLIP_PAUSE_MS = 700
 
 
-class SlamwichInPlay(Protocol):
+class PileInPlay(Protocol):
     """What a bot reads of the game."""
 
-    rules: SlamwichRules
+    ROLES: ClassVar[tuple[str, str]]
     flow: Flow
     layers: Layers
+
+    @property
+    def rules(self) -> PileRules: ...
 
     def may_flip_from(self) -> int | None: ...
 
     def has_pad(self, seat: int, role: str) -> bool: ...
 
 
-class SlamwichBot(Bot):
-    def __init__(self, game: SlamwichInPlay, seat: int, skill: Skill, chance: Chance) -> None:
+class PileBot(Bot):
+    def __init__(self, game: PileInPlay, seat: int, skill: Skill, chance: Chance) -> None:
         super().__init__(seat, skill, chance)
         self._game = game
         self._layer: Layer | None = None
@@ -60,11 +61,14 @@ class SlamwichBot(Bot):
         # After a take, a slap that was on its way still lands, and shows its margin.
         if not layer.in_play or (before and before.cue is layer.cue):
             return
-        self._taps = [tap for tap in self._taps if tap[0] - shown_ns < COMMITTED_NS and tap[1] == SLAP]
+        self._taps = [tap for tap in self._taps if tap[0] - shown_ns < COMMITTED_NS and tap[1] != FLIP]
         tempted = self.chance.happens(self.skill.notices if layer.pattern else self.skill.blunders)
         if tempted and not self._taps and self.seat not in layer.out:
             at_ns = shown_ns + max(
                 self.chance.about(self.skill.reaction_ms), from_ms(self._game.rules.reaction_floor_ms)
             )
-            must_call = layer.pattern is Pattern.THIEF and self._game.rules.thief_call == "pad"
-            self._taps = [(at_ns, FLIP), (at_ns + _CALL_TO_SLAP_NS, SLAP)] if must_call else [(at_ns, SLAP)]
+            self._taps = self._slap(layer, at_ns)
+
+    def _slap(self, layer: Layer, at_ns: int) -> list[tuple[int, str]]:
+        """When to hit which pads, to slap this layer."""
+        return [(at_ns, self._game.ROLES[0])]

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from slappad.games.slamwich.rules import SlamwichRules
+from slappad.pile.rules import PileRules
 from slappad.referee.signals import Hit
 
 #: Each slip is a strike, and a good slap wipes out this many: only blind slapping keeps adding them up.
@@ -15,7 +15,7 @@ _MOST_DOUBLINGS = 3
 class Penalties:
     """`flips` is always how many flips the game has had."""
 
-    def __init__(self, rules: SlamwichRules) -> None:
+    def __init__(self, rules: PileRules) -> None:
         self._rules = rules
         self._slipped_at: dict[int, int] = {}
         self._banned_through: dict[int, int] = {}

@@ -1,16 +1,17 @@
-"""What happens in Slamwich."""
+"""What happens in a pile game."""
 
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import Any
 
 from slappad.engine.events import Cue, Event, Names, tell_verdict
 from slappad.engine.why import Explanation, Why
-from slappad.games.slamwich.cards import Pattern
+from slappad.pile.patterns import label
 from slappad.referee.race import Verdict
 from slappad.units import MS
 
 
-class SlamwichReason(Why):
+class PileReason(Why):
     """Why a hit does nothing."""
 
     NOT_THEIR_TURN = "it is not their turn", "Flipped out of turn", "wait"
@@ -21,8 +22,6 @@ class SlamwichReason(Why):
     NO_CARD = "there was nothing to slap", "Slapped an empty pile", "wait"
     COVERED = "the pattern had just been covered", "Too late: covered", "late"
     TAKEN = "the pile has been taken", "Too late: pile taken", "late"
-    NO_CALL = 'they had not called "Stop Thief!"', "Tap flip first, then slap", "call"
-    NO_SHOUT = 'nobody called "Stop Thief!"', "No shout was heard", "late"
 
     DEALT = "cards that were dealt face up cannot be slapped", "Dealt cards don't count", "wait", "NO_CARD"
     EMPTY_HAND = "they have no card to flip", "No card to flip", "none", "NOT_THEIR_TURN"
@@ -30,8 +29,6 @@ class SlamwichReason(Why):
     RESULT_UP = "a result is on the screen", "Flipped during the result", "wait", "NOT_THEIR_TURN"
     # In the words of any early flip, which do not let on that somebody has slapped a pattern.
     UNSETTLED = "the last card is still being shown or judged", "Flipped too soon", "early", "NOT_THEIR_TURN"
-    CALL_MISSED = 'they had not called "Stop Thief!" in time', "Too late to call", "late", "NO_CALL"
-    SHOUT_FIRST = 'flips wait for "Stop Thief!"', "Thief: shout, don't flip", "shout", "EARLY_FLIP"
 
 
 class Claim(StrEnum):
@@ -62,39 +59,6 @@ class Flipped(Event):
 
 
 @dataclass(frozen=True, slots=True)
-class Called(Event):
-    name = "call"
-
-    #: None for a shout, which could be anyone's.
-    seat: int | None
-
-    @property
-    def doer(self) -> int | None:
-        return self.seat
-
-    def explain(self) -> Explanation | None:
-        return Explanation(self.seat, "called", "Called! Now slap", "slap") if self.seat else None
-
-    def tell(self, names: Names) -> str:
-        return f'{"Someone" if self.seat is None else names[self.seat]} calls "Stop Thief!"'
-
-
-@dataclass(frozen=True, slots=True)
-class ShoutAwaited(Event):
-    """A slap on a thief will be good if the microphone hears the call in time."""
-
-    name = "await-shout"
-
-    seat: int
-
-    def explain(self) -> Explanation:
-        return Explanation(self.seat, "await-shout", 'Now shout "Stop Thief!"', "shout")
-
-    def tell(self, names: Names) -> str:
-        return f'{names[self.seat]}\'s slap waits for "Stop Thief!"'
-
-
-@dataclass(frozen=True, slots=True)
 class Took(Event):
     name = "take"
     cue = Cue.TAKE
@@ -103,9 +67,9 @@ class Took(Event):
     seat: int
     cards: int
     claim: Claim
-    #: The top of the pile as it was judged, up to three cards, top card last.
+    #: The top of the pile as it was judged, top card last. A pattern that needs the first card has only its own.
     top: tuple[str, ...]
-    pattern: Pattern | None = None
+    pattern: str | None = None
     verdict: Verdict | None = None
 
     @property
@@ -114,9 +78,9 @@ class Took(Event):
 
     def tell(self, names: Names) -> str:
         if self.pattern:
-            why = f"{self.pattern.label} ({', '.join(self.top)})"
+            why = f"{label(self.pattern)} ({', '.join(self.top)})"
         else:
-            why = "The muncher eats" if self.claim is Claim.MUNCHER else "Nobody has a card to flip"
+            why = "The challenge goes unanswered" if self.claim is Claim.MUNCHER else "Nobody has a card to flip"
         plural = "s" * (self.cards != 1)
         return f"{why}: {names[self.seat]} takes {self.cards} card{plural}.{tell_verdict(self.verdict)}"
 
@@ -140,9 +104,15 @@ class Slipped(Event):
     ban_flips: int
     #: It cost nothing, because this player is being helped.
     forgiven: bool = False
+    #: The game's words for a pile with nothing to slap.
+    words: str = "No match"
+
+    def to_json(self) -> dict[str, Any]:
+        """Without the words, which a later release may change while the ruling stands."""
+        return {key: value for key, value in Event.to_json(self).items() if key != "words"}
 
     def explain(self) -> Explanation:
-        reason, words = ("too-soon", "Too soon") if self.early else ("no-pattern", "No match")
+        reason, words = ("too-soon", "Too soon") if self.early else ("no-pattern", self.words)
         if self.ban_flips:
             flips = f"{self.ban_flips} flip{'s' * (self.ban_flips > 1)}"
             return Explanation(self.seat, reason, f"{words}. Sits out {flips}", "ban", True)

@@ -1,0 +1,1 @@
+"""Egyptian Ratscrew."""
