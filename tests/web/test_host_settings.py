@@ -1,10 +1,12 @@
 """The host's settings, on the real command."""
 
+import asyncio
 import tomllib
 
 import aiohttp
 import pytest
 from playwright.sync_api import expect
+from yarl import URL
 
 from slappad import config
 from slappad.cli.upkeep import FileUpkeep
@@ -56,6 +58,13 @@ async def test_nothing_is_saved_without_the_pin_or_from_a_bad_request_or_over_a_
         }.items():
             status, text = await save(body)
             assert status == 400 and reason in text, text
+        # `running` fails if this leaves a traceback in the log.
+        _, dropped = await asyncio.open_connection("127.0.0.1", URL(url).port)
+        cookie = "; ".join(f"{each.key}={each.value}" for each in http.cookie_jar)
+        head = f"POST /host/settings.json HTTP/1.1\r\nHost: localhost\r\nCookie: {cookie}\r\nContent-Length: 99"
+        dropped.write(f"{head}\r\n\r\n{{".encode())
+        await asyncio.sleep(0.05)
+        dropped.close()
         assert path.read_text() == before
 
         path.write_text(broken := before + "choose_s = = 3\n")

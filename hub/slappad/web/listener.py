@@ -23,8 +23,9 @@ _IDLE_S = 5
 _TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 
 _log = logging.getLogger(__name__)
-# A phone that tries https first is no fault of ours, and a traceback would spoil the terminal display.
-_log.addFilter(lambda record: not (record.exc_info and isinstance(record.exc_info[1], HttpProcessingError)))
+# A phone that tries https first, or drops off in mid-request, is no fault of ours, and is worth no traceback.
+_PHONES_FAULTS = (HttpProcessingError, ConnectionError)
+_log.addFilter(lambda record: not (record.exc_info and isinstance(record.exc_info[1], _PHONES_FAULTS)))
 
 
 class PortRefused(UserError):
