@@ -193,7 +193,7 @@ def test_a_factory_that_cannot_start_gets_a_remedy():
     def factory():
         raise ImportError("No module named 'lgpio'")
 
-    with pytest.raises(UserError, match=r"No module named 'lgpio'.*install lgpio"):
+    with pytest.raises(UserError, match=r"No module named 'lgpio'.*install python3-lgpio"):
         Effects(config.parse(WIRING % "active"), factory).open()
 
 

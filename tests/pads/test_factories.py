@@ -35,7 +35,7 @@ def test_a_wrong_name_is_explained(name, message):
 
 
 @pytest.mark.parametrize(
-    ("source", "module", "remedy"), [("gpiozero", "lgpio", "pip install lgpio"), ("rpi-gpio", "rpigpio", "rpi-lgpio")]
+    ("source", "module", "remedy"), [("gpiozero", "lgpio", "python3-lgpio"), ("rpi-gpio", "rpigpio", "rpi-lgpio")]
 )
 def test_a_missing_library_is_an_error_and_no_other_is_tried(monkeypatch, source, module, remedy):
     monkeypatch.setitem(sys.modules, f"gpiozero.pins.{module}", None)

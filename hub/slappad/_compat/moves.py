@@ -15,6 +15,7 @@ _MOVED = {
     "display.screens.spit": "games.spit.screen",
     "display.screens.spit_parts": "games.spit.screen",
     "display.screens.verdict": "display.verdict",
+    "doctor.pads": "pads.board.source",
     "effects.pattern": "effects.timetable",
     "games.bots": "engine.bots",
     "games.chance": "engine.chance",

@@ -6,6 +6,7 @@ from typing import Any
 
 from slappad.config import Settings
 from slappad.outputs import Upkeep
+from slappad.pads.watch import PadWatch
 from slappad.table.commands import Start
 from slappad.table.equipment import Equipment
 from slappad.table.news import Listener
@@ -19,7 +20,7 @@ class RunOptions:
     seed: int
     web: bool
     port: int | None
-    #: Show the simulator in the desktop's browser.
+    #: Show the page in the desktop's browser, if there is no other way to play or to see.
     browse: bool = False
     #: Called on the event loop, so each is a `Relay` or as quick and safe as one.
     listeners: Sequence[Listener] = ()
@@ -29,3 +30,5 @@ class RunOptions:
     pin_factory: Any = None
     #: For the host's page, if the settings came from a file.
     upkeep: Callable[[Equipment], Upkeep] | None = None
+    #: For a kiosk that its caller would open again, should it raise `PadsChanged`.
+    watch: PadWatch | None = None

@@ -16,6 +16,7 @@ from slappad.config import Settings
 from slappad.config.folder import data_folder
 from slappad.microphone import Microphone
 from slappad.pads.source import Source
+from slappad.pads.watch import PadsChanged, PadWatch
 from slappad.plugins import GAMES
 from slappad.records.folder import RecordFolder
 from slappad.records.keeper import RecordKeeper
@@ -101,13 +102,21 @@ def _open_scores(settings: Settings, driver: HubLoop, parts: AsyncExitStack) -> 
 def _without_a_screen(options: RunOptions) -> NoScreen | None:
     if options.settings.display.driver != "none":
         return NoScreen.PANEL_UNPLUGGED
-    return NoScreen.PAGE_HIDDEN if options.settings.pads.source == "sim" and options.web else None
+    return NoScreen.PAGE_HIDDEN if options.settings.pads.simulated and options.web else None
 
 
 class Housekeeping:
-    """Once a second: shows which parts have failed, feeds the watchdog, and minds the microphone and TV address."""
+    """Once a second: shows which parts have failed, feeds the watchdog, and minds the devices and TV address."""
 
-    def __init__(self, table: TableCore, driver: HubLoop, web: "Web | None", tell_systemd: bool = True) -> None:
+    def __init__(
+        self,
+        table: TableCore,
+        driver: HubLoop,
+        web: "Web | None",
+        tell_systemd: bool = True,
+        watch: PadWatch | None = None,
+    ) -> None:
+        self._watch = watch
         self._table = table
         self._driver = driver
         self._web = web
@@ -122,7 +131,8 @@ class Housekeeping:
         self._task = start_task(HOUSEKEEPING, self._go_round)
 
     def close(self) -> None:
-        self._notifier.stopping()
+        if not isinstance(self._driver.error, PadsChanged):
+            self._notifier.stopping()
         if self._task:
             self._task.cancel()
         if self._microphone:
@@ -135,6 +145,7 @@ class Housekeeping:
 
     def _round(self) -> None:
         self._mind_microphone()
+        self._mind_pads()
         invite = self._web.invite if self._web else None
         self._table.host.tv_url = invite.url if invite else None
         for part, notice in self._supervisor.notices.items():
@@ -143,6 +154,11 @@ class Housekeeping:
         self._driver.turn()
         if self._supervisor.needed_parts_live:
             self._notifier.feed()
+
+    def _mind_pads(self) -> None:
+        table = self._table
+        if self._watch and self._watch.has_changed(monotonic_ns(), table.equipment.outage, bool(table.host.live_game)):
+            self._driver.fail(PadsChanged())
 
     def _mind_microphone(self) -> None:
         table, settings, live_game = self._table, self._table.settings, self._table.host.live_game

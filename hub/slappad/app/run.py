@@ -13,12 +13,11 @@ from typing import TYPE_CHECKING, Any
 
 from slappad.app import RunOptions
 from slappad.app.loop import Hub, HubLoop
-from slappad.config import Settings
 from slappad.config.folder import data_folder
 from slappad.display.worker import Display
 from slappad.errors import UserError
 from slappad.outputs import Upkeep
-from slappad.pads import make_source, source_name
+from slappad.pads import make_source, usb_table_plugged_in
 from slappad.pads.loop import exact_loop
 from slappad.pads.source import Source
 from slappad.records.locks import holder, only_kiosk
@@ -48,9 +47,9 @@ def run(options: RunOptions, say: Callable[[str], None], on_ready: Ready | None 
         gc.set_threshold(_YOUNG_OBJECTS)
         if on_ready:
             on_ready(driver, source, web)
-        for line in (*_greeting(options.settings, source, web), *_host_greeting(driver, web)):
+        for line in (*_greeting(source, web), *_host_greeting(driver, web)):
             say(line)
-        if web and options.browse and driver.press:
+        if web and options.browse and (source.simulated or options.settings.display.driver == "none"):
             _browse(web.url)
 
     sys.setswitchinterval(_SWITCH_INTERVAL_S)
@@ -73,8 +72,8 @@ async def _serve(options: RunOptions, ready: Ready) -> None:
         parts.enter_context(Supervisor(driver.fail))
         parts.callback(driver.stop)
         source = make_source(settings, options.pin_factory)
-        # Only a board can be plugged in later, and only a kiosk has nobody to start it again.
-        patient = options.lineup is None and source_name(settings) == "board" and not options.embedded
+        # Only a kiosk has nobody to start it again.
+        patient = source.patient = source.unpluggable and options.lineup is None and not options.embedded
         if not patient:
             _open_source(options, source, driver)
             _listen(source, driver, parts)
@@ -99,7 +98,9 @@ async def _serve(options: RunOptions, ready: Ready) -> None:
             if not wait_for_board(partial(source.open, driver.wake), display.present_trouble):
                 return
             _listen(source, driver, parts)
-        effects = Effects(settings, partial(_pin_factory, options, parts), on_fault=driver.disk_fault)
+        effects = Effects(
+            settings, partial(_pin_factory, options, parts), on_fault=driver.disk_fault, lamps=source.light
+        )
         effects.open()
         parts.callback(effects.close)
         hub = Hub(source, open_table(options, source, driver, parts))
@@ -109,7 +110,7 @@ async def _serve(options: RunOptions, ready: Ready) -> None:
             web = await _open_web(options, driver, options.upkeep and options.upkeep(hub.table.equipment), parts)
             hub.outputs.append(web)
             hub.present_again()
-        housekeeping = Housekeeping(hub.table, driver, web, tell_systemd=not options.embedded)
+        housekeeping = Housekeeping(hub.table, driver, web, tell_systemd=not options.embedded, watch=options.watch)
         parts.callback(housekeeping.close)
         housekeeping.open()
         for line in _host_greeting(driver, web) if options.embedded else ():
@@ -162,13 +163,14 @@ def _browse(url: str) -> None:
         PartThread(Part("Opening the browser", OnFailure.SKIP), partial(webbrowser.open, url)).start()
 
 
-def _greeting(settings: Settings, source: Source, web: "Web | None") -> Iterable[str]:
-    if web and settings.pads.source == "sim":
+def _greeting(source: Source, web: "Web | None") -> Iterable[str]:
+    if web and source.simulated:
         yield f"The pads are simulated. Play at {web.url}"
+        if usb_table_plugged_in():
+            yield "To play on the USB pads that are plugged in, add --usb."
     else:
         yield "The pads are ready. Slap one to start." + (f" The page is at {web.url}" if web else "")
-        if source.software_stamps:
-            yield f"Hits are stamped in software, so those within {settings.pads.software_tie_ms:g} ms are a tie."
+        yield from source.introduce()
     if web and web.tv_url:
         yield f"The TV page is at {web.tv_url}"
     if web and web.join_url:

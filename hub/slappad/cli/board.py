@@ -27,6 +27,8 @@ def board() -> None:
 @app.command()
 def install(config: ConfigOption = None, port: PortOption = None) -> None:
     """Put the firmware on a Pico that has MicroPython."""
+    from slappad.pads import source_type
+    from slappad.pads.board import BoardSource
     from slappad.pads.board.install import install_firmware
 
     settings = _settings(config, port)
@@ -35,7 +37,7 @@ def install(config: ConfigOption = None, port: PortOption = None) -> None:
     if installed.kept:
         say(f"The board's own main.py is kept on it as {installed.kept}.")
     _describe(installed.board, settings)
-    if settings.pads.source != "board":
+    if source_type(settings) is not BoardSource:
         say('To play on it, set source = "board" under [pads], and give each player pads from GP0 to GP15.')
 
 

@@ -9,6 +9,7 @@ import typer
 from slappad.errors import printable
 
 ConfigOption = Annotated[Path | None, typer.Option("--config", metavar="FILE", help="The settings file.")]
+UsbOption = Annotated[bool, typer.Option("--usb", help="The pads are Buzz! handsets, encoders, gamepads or keys.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON Lines.")]
 
 

@@ -16,7 +16,8 @@ from slappad.cli.console import say
 from slappad.cli.upkeep import FileUpkeep
 from slappad.config.simulated import simulated
 from slappad.errors import UserError
-from slappad.pads import source_name
+from slappad.pads import prefers_page, source_type
+from slappad.pads.watch import PadWatch
 from slappad.table.commands import Start
 
 if TYPE_CHECKING:
@@ -41,11 +42,21 @@ def events(as_json: bool) -> AbstractContextManager["Tell | None"]:
     return json_lines()
 
 
-def settings_for(path: Path | None, sim: bool, every_seat: bool, places: int | None = None) -> config.Settings:
-    settings = config.load(path)
-    if sim or source_name(settings) == "sim":
+def settings_for(
+    path: Path | None,
+    sim: bool,
+    every_seat: bool,
+    places: int | None = None,
+    usb: bool = False,
+    page_first: bool = False,
+) -> config.Settings:
+    """Unless they are simulated, they have yet to be `fitted`."""
+    if sim and usb:
+        raise UserError("--sim and --usb are two kinds of pads. Leave one out.")
+    settings = config.load(path).with_source("usb") if usb else config.load(path)
+    if sim or source_type(settings).simulated or (page_first and prefers_page(settings)):
         return simulated(settings, every_seat, places)
-    if places:
+    if places and not usb:
         raise UserError("--players is for simulated pads, so add --sim. Real ones are listed in the settings.")
     return settings
 
@@ -59,8 +70,9 @@ def host(
     browse: bool = False,
     tell: "Tell | None" = None,
     path: Path | None = None,
+    watch: PadWatch | None = None,
 ) -> None:
-    if settings.pads.source == "sim" and not web:
+    if settings.pads.simulated and not web:
         raise UserError("Simulated pads are on the page, so they cannot be played with --no-web. Leave it out.")
     logging.getLogger("slappad").setLevel(logging.INFO)
 
@@ -70,4 +82,5 @@ def host(
 
     seed = randrange(10**9) if seed is None else seed
     upkeep = partial(FileUpkeep, path, settings)
-    run(RunOptions(settings, lineup, seed, web, port, browse, [tell] if tell else [], upkeep=upkeep), say, ready)
+    listeners = [tell] if tell else []
+    run(RunOptions(settings, lineup, seed, web, port, browse, listeners, upkeep=upkeep, watch=watch), say, ready)

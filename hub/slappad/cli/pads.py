@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from slappad.cli.console import ConfigOption, JsonOption, say, say_json
+from slappad.cli.console import ConfigOption, JsonOption, UsbOption, say, say_json
 from slappad.errors import UserError
 
 app = typer.Typer()
@@ -20,21 +20,27 @@ def pads(
     seed: Annotated[
         int | None, typer.Option(metavar="N", help="With --sim: the same races each time.", show_default=False)
     ] = None,
+    usb: UsbOption = False,
 ) -> None:
     """Show hits on the pads as they come, with their margins."""
     from slappad.config import load
-    from slappad.pads import make_source, source_name, wording
+    from slappad.pads import fitted, make_source, source_type, wording
     from slappad.pads.listen import listen
     from slappad.pads.monitor import Monitor
     from slappad.pads.racing import RacingSource, with_a_piezo
 
     if seed is not None and not sim:
         raise UserError("--seed is for the modelled hands of --sim. Add that, or leave it out.")
-    settings = with_a_piezo(load(config)) if sim else load(config)
-    if not sim and settings.pads.source == "auto" and source_name(settings) == "sim":
+    if sim and usb:
+        raise UserError("--sim and --usb are two kinds of pads. Leave one out.")
+    settings = fitted(load(config).with_source("usb") if usb else load(config))
+    if sim:
+        settings = with_a_piezo(settings)
+    elif source_type(settings).simulated and not settings.pads.simulated:
         raise UserError(
             "there are no pads to test: this computer is not a Raspberry Pi. "
-            'For a pad board, set pads.source = "board". To watch modelled pads, add --sim. '
+            'For USB buzzers or a keyboard, add --usb. For a pad board, set pads.source = "board". '
+            "To watch modelled pads, add --sim. "
             "To play without pads, run `slappad play --sim`."
         )
     source = RacingSource(settings, randrange(10**9) if seed is None else seed) if sim else make_source(settings)
@@ -44,7 +50,7 @@ def pads(
         if as_json:
             say_json({"event": "ready"})
         else:
-            for line in wording.introduction(settings, source.software_stamps, modelled=sim):
+            for line in wording.introduction(settings, source.software_stamps, sim, source.introduce()):
                 say(line)
         for batch in batches:
             for report in monitor.feed(batch):

@@ -10,7 +10,8 @@ from typing import Any
 from platformdirs import user_config_path
 from pydantic import Field, create_model
 
-from slappad.config.settings import VERSION, Settings, Wire
+from slappad.config.pins import OWN_INPUTS
+from slappad.config.settings import USUAL_SEATS, VERSION, Settings, Wire
 from slappad.config.syntax import is_written, read_toml, standard_toml
 from slappad.errors import UserError
 from slappad.plugins import GAMES, idle_sections
@@ -56,9 +57,9 @@ def parse(text: str, name: str = "settings", *, unwired: bool = False) -> Settin
     return _validate(data, name, unwired)
 
 
-def from_sections(sections: Mapping[str, Any], name: str = "settings") -> Settings:
-    """What a program gives in place of a file."""
-    return _validate({str(key): value for key, value in sections.items()}, name, unwired=False)
+def from_sections(sections: Mapping[str, Any], name: str = "settings", places: int = USUAL_SEATS[-1]) -> Settings:
+    """What a program gives in place of a file. It may have up to this many `places`."""
+    return _validate({str(key): value for key, value in sections.items()}, name, unwired=False, places=places)
 
 
 def _mend_address(data: dict[str, Any], text: str) -> bool:
@@ -74,16 +75,16 @@ def _mend_address(data: dict[str, Any], text: str) -> bool:
     return False
 
 
-def _validate(data: dict[str, Any], name: str, unwired: bool) -> Settings:
+def _validate(data: dict[str, Any], name: str, unwired: bool, places: int = USUAL_SEATS[-1]) -> Settings:
     # A later version's new keys would otherwise be reported as misspellings.
     if isinstance(version := _lookup(data, "version"), int) and version > VERSION:
         raise UserError(f"{name}: version: this slappad reads settings up to version {VERSION}. Upgrade slappad.")
     source = _lookup(_lookup(data, "pads"), "source")
-    pad_board = isinstance(source, str) and fold_word(source) == "board"
+    context = {"source": fold_word(str(source)), "unwired": unwired, "places": places}
     idle = idle_sections()
     data = {key: value for key, value in data.items() if fold_key(key) not in idle}
     _refuse_absent_games(data, name)
-    settings = _with_games().parse(data, name, {"pad_board": pad_board, "unwired": unwired})
+    settings = _with_games().parse(data, name, context)
     # No error, since 1.0's `slappad check` wrote reset_pin = 25 into files whether or not it was free.
     display, users = settings.display, dict(settings.pins_in_use(pads=not unwired))
     if display.bus == "i2c" and (other := users.get(f"GPIO{display.reset_wire}")):
@@ -92,8 +93,8 @@ def _validate(data: dict[str, Any], name: str, unwired: bool) -> Settings:
 
 
 def _would_load(data: dict[str, Any]) -> bool:
-    """One line under its heading. A player's pins may be the Pi's or the pad board's."""
-    for others in ({}, {"pads": {"source": "board"}}):
+    """One line under its heading. A player's pads may be any source's."""
+    for others in ({}, *({"pads": {"source": source}} for source in OWN_INPUTS)):
         with suppress(UserError):
             return bool(_validate(others | data, "", unwired="player" not in data))
     return False

@@ -6,10 +6,12 @@ from typing import Annotated
 
 from pydantic import BeforeValidator, ValidationInfo
 
+from slappad.config.buttons import CODES, UsbButton
 from slappad.schema import quote
 
 PI_PINS = range(28)
 BOARD_PINS = range(16)
+STARTER_PINS = ((17, 22), (27, 23))
 #: Stands for a pin that set-up has yet to learn.
 UNKNOWN = -1
 I2C_PINS = {0: (0, 1), 1: (2, 3)}
@@ -23,23 +25,59 @@ _HEADER_PINS = 40
 _SPELLING = re.compile(r"(?:(GPIO|BCM|GP|BOARD|J8:)[ _-]?)?(\d{1,3})", re.ASCII)
 
 
-def _number(value: object, on_pad_board: bool) -> int:
-    text = value if isinstance(value, str) else quote(value) if isinstance(value, int) else ""
-    spelt = _SPELLING.fullmatch(text.strip().upper())
-    if spelt is None:
-        examples = '5 or "GP5"' if on_pad_board else '17, "GPIO17", "BCM17" or "BOARD11"'
-        raise ValueError(f"{quote(value)} is not a pin. Write {examples}")
-    number = int(spelt[2])
-    if on_pad_board:
-        if spelt[1] in ("BOARD", "J8:") or number not in BOARD_PINS:
+class Inputs:
+    """How a source's pads are written in the settings. These are the Pi's own pins."""
+
+    owner = "the Pi"
+    prefix = "GPIO"
+    numbers = PI_PINS
+    examples = '17, "GPIO17", "BCM17" or "BOARD11"'
+    #: The first players' pads, if the settings give none. Without these, the source finds its own.
+    starter: tuple[tuple[int, int], ...] = STARTER_PINS
+
+    def parse(self, value: object) -> int | str:
+        return self.number(value)
+
+    def number(self, value: object) -> int:
+        text = value if isinstance(value, str) else quote(value) if isinstance(value, int) else ""
+        spelt = _SPELLING.fullmatch(text.strip().upper())
+        if spelt is None:
+            usb = '. A USB button needs source = "usb" under [pads]' if re.search(r"\w\.[a-z]", text) else ""
+            raise ValueError(f"{quote(value)} is not a pin. Write {self.examples}{usb}")
+        return self._checked(value, int(spelt[2]), by_position=spelt[1] in ("BOARD", "J8:"))
+
+    def _checked(self, value: object, number: int, by_position: bool) -> int:
+        if by_position:
+            return _header_pin(number)
+        if number not in self.numbers:
+            position = f'. For a position on the header, write "BOARD{number}"' if number <= _HEADER_PINS else ""
+            raise ValueError(f"a Pi has GPIO0 to GPIO27, not {number}{position}")
+        return number
+
+
+class _BoardInputs(Inputs):
+    owner = "the pad board"
+    prefix = "GP"
+    numbers = BOARD_PINS
+    examples = '5 or "GP5"'
+
+    def _checked(self, value: object, number: int, by_position: bool) -> int:
+        if by_position or number not in self.numbers:
             raise ValueError(f'{quote(value)} is not an input of the pad board. Use "GP0" to "GP15"')
         return number
-    if spelt[1] in ("BOARD", "J8:"):
-        return _header_pin(number)
-    if number not in PI_PINS:
-        position = f'. For a position on the header, write "BOARD{number}"' if number <= _HEADER_PINS else ""
-        raise ValueError(f"a Pi has GPIO0 to GPIO27, not {number}{position}")
-    return number
+
+
+class _UsbInputs(Inputs):
+    numbers = CODES
+    starter = ()
+
+    def parse(self, value: object) -> int | str:
+        return str(UsbButton.parse(value))
+
+
+#: The settings are read before any source is loaded, so those whose inputs are not the Pi's say so here.
+OWN_INPUTS = {"board": _BoardInputs(), "usb": _UsbInputs()}
+PI_INPUTS = Inputs()
 
 
 @cache
@@ -55,17 +93,18 @@ def _header_pin(position: int) -> int:
     return int(pin.name.removeprefix("GPIO"))
 
 
-def _pi_pin(value: object) -> int:
-    return _number(value, on_pad_board=False)
-
-
-def _pad_pin(value: object, info: ValidationInfo) -> int:
+def _pad_pin(value: object, info: ValidationInfo) -> int | str:
     try:
-        return _number(value, on_pad_board=bool(info.context and info.context.get("pad_board")))
+        return inputs_in(info).parse(value)
     except ValueError:
         if is_unwired(info):
             return UNKNOWN
         raise
+
+
+def inputs_in(info: ValidationInfo) -> Inputs:
+    """Those of the source that the settings being read name."""
+    return OWN_INPUTS.get((info.context or {}).get("source", ""), PI_INPUTS)
 
 
 def is_unwired(info: ValidationInfo) -> bool:
@@ -73,6 +112,6 @@ def is_unwired(info: ValidationInfo) -> bool:
     return bool(info.context and info.context.get("unwired"))
 
 
-PiPin = Annotated[int, BeforeValidator(_pi_pin)]
-#: On the Pi, or on the pad board if that is the source.
-PadPin = Annotated[int, BeforeValidator(_pad_pin)]
+PiPin = Annotated[int, BeforeValidator(PI_INPUTS.number)]
+#: One of the source's inputs: a pin's number, or a USB button's name.
+PadPin = Annotated[int | str, BeforeValidator(_pad_pin)]

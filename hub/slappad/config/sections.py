@@ -7,7 +7,7 @@ from typing import Any, Literal, Self
 from pydantic import ConfigDict, Field, SecretStr, field_validator, model_validator
 
 from slappad.config.mending import seven_bit
-from slappad.config.pins import PadPin, PiPin
+from slappad.config.pins import OWN_INPUTS, PI_INPUTS, Inputs, PadPin, PiPin
 from slappad.config.timing import LONGEST_HOLD_BACK_MS, Timing
 from slappad.engine.roles import COLUMN_ROLES
 from slappad.errors import UserError
@@ -16,13 +16,15 @@ from slappad.referee.signals import Sensor
 from slappad.schema import Handicap, Model, Name, Text, fold_word, quote
 
 Active = Literal["low", "high"]
-SourceName = Literal["auto", "gpiod", "gpiozero", "rpi-gpio", "board", "sim"]
+SourceName = Literal["auto", "gpiod", "gpiozero", "rpi-gpio", "board", "usb", "sim"]
 
 
 class PadsSettings(Timing):
     source: SourceName = "auto"
     sensor: Sensor = Sensor.BUTTON
     active: Active = "low"
+    #: Pressing opens the contact. `active` is still the level that a closed one gives.
+    normally_closed: bool = False
     hold_back_ms: float = Field(default=4, ge=0, le=LONGEST_HOLD_BACK_MS)
     #: For gpiod: a label or a path, if the chip is not a Pi's.
     chip: Text | None = None
@@ -30,6 +32,15 @@ class PadsSettings(Timing):
     pin_factory: Text | None = None
     #: For the pad board, if it cannot be found by its USB id.
     port: Text | None = None
+
+    @property
+    def inputs(self) -> Inputs:
+        return OWN_INPUTS.get(self.source, PI_INPUTS)
+
+    @property
+    def simulated(self) -> bool:
+        """As `config.simulated` leaves them. Of settings that are fresh from a file, ask the source."""
+        return self.source == "sim"
 
 
 class DisplaySettings(Model):
@@ -105,6 +116,7 @@ class PadSettings(Model):
     pin: PadPin
     sensor: Sensor | None = None
     active: Active | None = None
+    normally_closed: bool | None = None
 
     @model_validator(mode="before")
     @classmethod

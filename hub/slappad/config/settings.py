@@ -1,7 +1,7 @@
 """A whole settings file, and the wiring that it describes."""
 
 import logging
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
@@ -9,6 +9,7 @@ from typing import Any, Self
 from pydantic import Field, ValidationInfo, field_validator, model_validator
 
 from slappad.config import pins
+from slappad.config.buttons import UsbButton
 from slappad.config.mqtt import MqttSettings
 from slappad.config.sections import (
     DisplaySettings,
@@ -17,6 +18,7 @@ from slappad.config.sections import (
     PadsSettings,
     PlayerSettings,
     SoundSettings,
+    SourceName,
     StoreSettings,
     TableSettings,
     TvSettings,
@@ -29,7 +31,9 @@ from slappad.schema import LONGEST_NAME, Model, fold_key, quote
 
 VERSION = 1
 NAMES = ("Red", "Blue", "Green", "Yellow", "Purple", "Orange")
-STARTER_PINS = ((17, 22), (27, 23))
+STARTER_PINS = pins.STARTER_PINS
+#: How many places a table has if nothing says, and at most.
+USUAL_SEATS = range(len(STARTER_PINS), len(NAMES) + 1)
 
 log = logging.getLogger("slappad")
 
@@ -39,9 +43,17 @@ class Wire:
     """One pad and how it is connected."""
 
     pad: WiredPad
+    #: For a USB button, the kernel's code.
     pin: int
     sensor: Sensor
+    #: The level of a closed contact. The pin is pulled the other way.
     active_high: bool
+    normally_closed: bool = False
+    usb: UsbButton | None = None
+
+    @property
+    def pressed_high(self) -> bool:
+        return self.active_high != self.normally_closed
 
 
 class Settings(Model):
@@ -50,7 +62,7 @@ class Settings(Model):
     version: int = Field(default=VERSION, ge=1, le=VERSION)
     pads: PadsSettings = Field(default_factory=PadsSettings)
     display: DisplaySettings = Field(default_factory=DisplaySettings)
-    player: tuple[PlayerSettings, ...] = Field(default=(), max_length=len(NAMES), validate_default=True)
+    player: tuple[PlayerSettings, ...] = Field(default=(), validate_default=True)
     table: TableSettings = Field(default_factory=TableSettings)
     sound: SoundSettings = Field(default_factory=SoundSettings)
     tv: TvSettings = Field(default_factory=TvSettings)
@@ -69,12 +81,7 @@ class Settings(Model):
     @cached_property
     def wires(self) -> tuple[Wire, ...]:
         return tuple(
-            Wire(
-                WiredPad(place, role),
-                pad.pin,
-                pad.sensor or self.pads.sensor,
-                (pad.active or self.pads.active) == "high",
-            )
+            self._wire(WiredPad(place, role), pad)
             for place, player in enumerate(self.player, 1)
             for roles, pads in ((MAIN_ROLES, player.pads or ()), (COLUMN_ROLES, player.columns))
             for role, pad in zip(roles, pads, strict=False)
@@ -83,6 +90,30 @@ class Settings(Model):
     @property
     def sensors(self) -> dict[WiredPad, Sensor]:
         return {wire.pad: wire.sensor for wire in self.wires}
+
+    @property
+    def names_pads(self) -> bool:
+        """Whether the players' pads were written, and not left to the defaults."""
+        return any(player.columns or (player.pads and "pads" in player.model_fields_set) for player in self.player)
+
+    @property
+    def describes_wiring(self) -> bool:
+        defaults, keys = PadsSettings(), ("sensor", "active", "normally_closed", "chip", "pin_factory")
+        return self.names_pads or any(getattr(self.pads, key) != getattr(defaults, key) for key in keys)
+
+    def with_pads(self, layout: Sequence[Sequence[int | str]]) -> Self:
+        """A place for each of these lists of inputs. Those that there were keep all but their pads."""
+        players = _named([*self.player, *[PlayerSettings()] * len(layout)][: len(layout)])
+        pads = (tuple(PadSettings.model_construct(pin=pin) for pin in inputs) or None for inputs in layout)
+        changed = (
+            each.model_copy(update={"pads": own, "columns": ()}) for each, own in zip(players, pads, strict=True)
+        )
+        return self.changed(player=tuple(changed))
+
+    def with_source(self, source: SourceName) -> Self:
+        """Pads that belong to another kind of source are left out."""
+        changed = self.changed(pads=self.pads.model_copy(update={"source": source}))
+        return changed if changed.pads.inputs is self.pads.inputs else changed.with_pads([()] * len(self.player))
 
     def describe(self, pad: WiredPad) -> str:
         """Such as "Blue's pad 1" or "Red's column 4"."""
@@ -97,7 +128,11 @@ class Settings(Model):
 
     def pin_name(self, pin: int) -> str:
         """A pad's pin: "GPIO17" on the Pi, "GP5" on the pad board."""
-        return f"{'GP' if self.pads.source == 'board' else 'GPIO'}{pin}"
+        return f"{self.pads.inputs.prefix}{pin}"
+
+    def input_name(self, wire: Wire) -> str:
+        """Its pin, or a USB button such as "buzz1.red"."""
+        return str(wire.usb or self.pin_name(wire.pin))
 
     def pins_in_use(self, pads: bool = True) -> Iterator[tuple[str, str]]:
         """Each pin's name, and what it is used for. An I2C panel's reset pin gives way to all, and is left out."""
@@ -112,12 +147,19 @@ class Settings(Model):
             yield f"GPIO{display.reset_pin}", "the display (display.reset_pin)"
         for wire in self.wires if pads else ():
             key = "pads" if wire.pad.role in MAIN_ROLES else "columns"
-            yield self.pin_name(wire.pin), f"{self.describe(wire.pad)} (player[{wire.pad.place}].{key})"
+            yield self.input_name(wire), f"{self.describe(wire.pad)} (player[{wire.pad.place}].{key})"
         for place, player in enumerate(self.player, 1):
             if player.led is not None:
                 yield f"GPIO{player.led}", f"{player.name}'s light (player[{place}].led)"
         if self.sound.buzzer is not None:
             yield f"GPIO{self.sound.buzzer}", "the buzzer (sound.buzzer)"
+
+    def _wire(self, wired: WiredPad, pad: PadSettings) -> Wire:
+        if isinstance(pad.pin, str):
+            button = UsbButton.parse(pad.pin)
+            return Wire(wired, button.code, Sensor.BUTTON, active_high=False, usb=button)
+        closed = self.pads.normally_closed if pad.normally_closed is None else pad.normally_closed
+        return Wire(wired, pad.pin, pad.sensor or self.pads.sensor, (pad.active or self.pads.active) == "high", closed)
 
     @field_validator("player", mode="before")
     @classmethod
@@ -129,17 +171,23 @@ class Settings(Model):
     @field_validator("player")
     @classmethod
     def _fill_players(cls, players: tuple[PlayerSettings, ...], info: ValidationInfo) -> tuple[PlayerSettings, ...]:
+        most, starter = (info.context or {}).get("places", USUAL_SEATS[-1]), pins.inputs_in(info).starter
+        if len(players) > most:
+            raise ValueError(f"should have at most {most} items, not {len(players)}")
         filled: list[PlayerSettings] = []
-        spare = [name for name in NAMES if all(player.name != name for player in players)]
-        for index, player in enumerate(players or (PlayerSettings(),) * len(STARTER_PINS)):
-            if player.pads or index < len(STARTER_PINS):
-                pads = player.pads or tuple(PadSettings(pin=pin) for pin in STARTER_PINS[index])
+        for index, player in enumerate(_named(players or (PlayerSettings(),) * USUAL_SEATS[0])):
+            if player.pads or not (starter or any(each.pads or each.columns for each in players)):
+                pads = player.pads
+            elif index < len(starter):
+                pads = tuple(PadSettings(pin=pin) for pin in starter[index])
             elif pins.is_unwired(info):
-                pads = (PadSettings.model_construct(pin=pins.UNKNOWN),) * len(filled[-1].pads or ())
+                count = len(filled[-1].pads or ()) if filled else len(MAIN_ROLES)
+                pads = (PadSettings.model_construct(pin=pins.UNKNOWN),) * count
             else:
-                raise ValueError(f"player {index + 1} needs pads, such as pads = [5, 6]. `slappad setup` learns them")
-            name = player.name or spare.pop(spare.index(NAMES[index]) if NAMES[index] in spare else 0)
-            filled.append(player.model_copy(update={"name": name, "pads": pads}))
+                example = "such as pads = [5, 6]" if starter else "if anyone has them"
+                raise ValueError(f"player {index + 1} needs pads, {example}. `slappad setup` learns them")
+            # It still shows whether the pads were written.
+            filled.append(PlayerSettings.model_construct(player.model_fields_set, **dict(player) | {"pads": pads}))
         return tuple(filled)
 
     @field_validator("player")
@@ -162,9 +210,11 @@ class Settings(Model):
     @model_validator(mode="after")
     def _no_clashes(self, info: ValidationInfo) -> Self:
         wired = not pins.is_unwired(info)
-        if wired and self.pads.source == "board" and any(wire.pin not in pins.BOARD_PINS for wire in self.wires):
+        owner, numbers = self.pads.inputs.owner, self.pads.inputs.numbers
+        if wired and any(wire.pin not in numbers for wire in self.wires):
             raise ValueError(
-                'player: the pad board has "GP0" to "GP15". Give each [[player]] such pads, or run `slappad setup`'
+                f'player: {owner} has "{self.pin_name(numbers[0])}" to "{self.pin_name(numbers[-1])}". '
+                "Give each [[player]] such pads, or run `slappad setup`"
             )
         users: dict[str, str] = {}
         for pin, user in self.pins_in_use(pads=wired):
@@ -175,3 +225,11 @@ class Settings(Model):
             if self.names.count(name) > 1:
                 raise ValueError(f'player: two players have the name "{name}", and would share scores. Rename one')
         return self
+
+
+def _named(players: Sequence[PlayerSettings]) -> Iterator[PlayerSettings]:
+    """Whoever has no name gets their place's, or else the first that is spare."""
+    usual = [*NAMES, *(f"Player {place}" for place in range(len(NAMES) + 1, len(players) + 1))]
+    spare = [name for name in usual if all(player.name != name for player in players)]
+    for own, player in zip(usual, players, strict=False):
+        yield player.model_copy(update={"name": player.name or spare.pop(spare.index(own) if own in spare else 0)})

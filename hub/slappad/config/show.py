@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from pydantic import BaseModel, SecretStr
 
-from slappad.config.sections import DisplaySettings, PlayerSettings
+from slappad.config.sections import DisplaySettings, PadsSettings, PlayerSettings
 from slappad.config.settings import Settings, Wire
 from slappad.engine.roles import MAIN_ROLES
 from slappad.engine.rules import Rules
@@ -23,7 +23,7 @@ def as_toml(settings: Settings) -> Iterator[str]:
         elif name == "player":
             for place, player in enumerate(settings.player, 1):
                 yield from ("", "[[player]]")
-                yield from _player(player, [wire for wire in settings.wires if wire.pad.place == place])
+                yield from _player(player, [wire for wire in settings.wires if wire.pad.place == place], settings.pads)
 
 
 def _section(section: Model) -> Iterator[str]:
@@ -44,20 +44,26 @@ def _section(section: Model) -> Iterator[str]:
             yield _line(key, value)
 
 
-def _player(player: PlayerSettings, wires: list[Wire]) -> Iterator[str]:
+def _player(player: PlayerSettings, wires: list[Wire], usual: PadsSettings) -> Iterator[str]:
     for key, value in player:
         if key not in ("pads", "columns"):
             yield _line(key, value)
         elif not value:
-            yield f"{key} = []"
+            yield "# pads follow what is plugged in" if value is None else f"{key} = []"
         else:
             yield f"{key} = ["
-            yield from (_pad(wire) for wire in wires if (wire.pad.role in MAIN_ROLES) == (key == "pads"))
+            yield from (_pad(wire, usual) for wire in wires if (wire.pad.role in MAIN_ROLES) == (key == "pads"))
             yield "]"
 
 
-def _pad(wire: Wire) -> str:
-    return f'    {{ pin = {wire.pin}, sensor = "{wire.sensor}", active = "{"high" if wire.active_high else "low"}" }},'
+def _pad(wire: Wire, usual: PadsSettings) -> str:
+    if wire.usb:
+        return f'    "{wire.usb}",'
+    active = "high" if wire.active_high else "low"
+    closed = (
+        "" if wire.normally_closed == usual.normally_closed else f", {_line('normally_closed', wire.normally_closed)}"
+    )
+    return f'    {{ pin = {wire.pin}, sensor = "{wire.sensor}", active = "{active}"{closed} }},'
 
 
 def _line(key: str, value: object) -> str:

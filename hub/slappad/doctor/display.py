@@ -11,7 +11,7 @@ from slappad.config import Settings
 from slappad.config.sections import DisplaySettings
 from slappad.doctor.finding import Finding, State
 from slappad.errors import UserError
-from slappad.pads import source_name
+from slappad.pads import fitted, source_type
 from slappad.setup.pins import holders, is_running
 from slappad.table.screens import Screen, Screens
 
@@ -124,7 +124,7 @@ def picture() -> "Image":
 
 
 def _wants_a_panel(settings: Settings) -> bool:
-    return settings.display.is_panel and source_name(settings) != "sim"
+    return fitted(settings).display.is_panel and not source_type(settings).simulated
 
 
 def _i2c(display: DisplaySettings) -> Finding:

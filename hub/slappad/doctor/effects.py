@@ -8,7 +8,7 @@ from slappad.config import Settings
 from slappad.doctor.finding import Finding, State
 from slappad.effects import has_effects
 from slappad.errors import UserError
-from slappad.pads import source_name
+from slappad.pads import source_type
 from slappad.setup.pins import holders, is_running
 
 TRIAL_S = 0.5
@@ -19,7 +19,7 @@ def lights_and_buzzer(settings: Settings) -> Iterator[Finding]:
     """Works each in turn, through the same library as a game would."""
     if not has_effects(settings):
         return
-    if source_name(settings) == "sim":
+    if source_type(settings).simulated:
         yield Finding(State.SKIPPED, "the simulator has no lights or buzzer.")
         return
     with suppress(UserError):

@@ -6,36 +6,35 @@ from collections.abc import Iterable, Iterator
 from slappad.config import Settings, Wire
 from slappad.doctor.finding import Finding, State, logged
 from slappad.errors import UserError
-from slappad.pads import make_source, source_name
+from slappad.pads import fitted, make_source, source_type
 from slappad.pads.chip import find_chip
 from slappad.pads.listen import listen
-from slappad.pads.source import Batch
+from slappad.pads.source import Batch, Remark
+from slappad.pads.usb.survey import survey
 from slappad.pads.wording import SPIKE_REMEDY, spikes_text
 from slappad.referee.referee import Referee
 from slappad.referee.signals import Edge, Hit, Loss, Muted, Sensor, WiredPad
 from slappad.setup.pins import holders, refuse_if_running
-from slappad.units import MS, SECOND
+from slappad.units import SECOND
 
 LISTEN_NS = 2 * SECOND
 #: A knock on the table sets a pad off for one or two tenths of a second. One that moves in more is chattering.
 SLOT_NS = SECOND // 10
 CHATTER_SLOTS = 6
-#: Beyond this, the 100 ms reaction floor and the reaction times are noticeably out. The order of hits never is.
-CLOCK_ERROR_NS = 5 * MS
 
 
 def chip(settings: Settings) -> Iterator[Finding]:
-    source = source_name(settings)
-    if source == "sim":
-        why = 'pads.source is "sim"' if settings.pads.source == "sim" else "this is not a Raspberry Pi"
+    source = source_type(settings)
+    if source.simulated:
+        why = 'pads.source is "sim"' if settings.pads.simulated else "this is not a Raspberry Pi"
         yield Finding(State.SKIPPED, f"{why}, so the pads are simulated. For a pad board, run `slappad setup --board`.")
         return
     try:
         path, lines = find_chip(settings.pads.chip), holders(settings)
     except UserError:
-        if source == "gpiod":
+        if source.needs_chip:
             raise
-        yield Finding(State.SKIPPED, f"none was found, and the {source} source may not need one.")
+        yield Finding(State.SKIPPED, "none was found, and these pads may not need one.")
         return
     refuse_if_running(lines.values())
     yield Finding(State.OK, f"{path} is there, and you have permission to use it.")
@@ -51,27 +50,25 @@ def chip(settings: Settings) -> Iterator[Finding]:
 
 
 def board(settings: Settings) -> Iterator[Finding]:
-    if source_name(settings) != "board":
-        return
-    from slappad.pads.board.info import board_info
-
+    """The device that the pads are on, if that is not the Pi itself."""
     with logged():  # The pads' check hears the same warnings, and reports them.
-        info = board_info(settings)
-    yield Finding(
-        State.OK,
-        f"{info.chip} on {info.port}, firmware {info.version}, clock error at most {info.clock_error_ns / MS:.2f} ms.",
-    )
-    if info.clock_error_ns > CLOCK_ERROR_NS:
-        yield Finding(State.WARNING, "it answers slowly, which blurs reaction times. Plug it in without a USB hub.")
-    if info.lost_lines:
-        yield Finding(State.WARNING, f"{info.lost_lines} of its lines were lost or damaged. Try another USB cable.")
-    if info.overruns:
-        yield Finding(State.WARNING, f"overruns since power-on: {info.overruns}. Look for a pad that chatters.")
+        remarks = list(source_type(settings).examine(settings))
+    yield from map(_finding, remarks)
+
+
+def usb(settings: Settings) -> Iterator[Finding]:
+    """Whatever could be played on, in use or not."""
+    yield from map(_finding, survey(fitted(settings)))
+
+
+def _finding(remark: Remark) -> Finding:
+    return Finding(State.WARNING if remark.is_warning else State.OK, remark.text)
 
 
 def at_rest(settings: Settings) -> Iterator[Finding]:
-    if source_name(settings) == "sim":
+    if source_type(settings).simulated:
         return
+    settings = fitted(settings)
     source = make_source(settings)
     with logged() as warnings, listen(source) as batches:
         findings = list(judge(settings, batches, source.software_stamps))
@@ -111,7 +108,7 @@ def judge(settings: Settings, batches: Iterable[Batch], software_stamps: bool = 
     slots = Counter(pad for pad, _ in moves)
     still = 0
     for wire in settings.wires:
-        name = f"{settings.describe(wire.pad)} ({settings.pin_name(wire.pin)})"
+        name = f"{settings.describe(wire.pad)} ({settings.input_name(wire)})"
         if (spikes := referee.spikes[wire.pad]) and wire.pad not in hit | muted:
             yield Finding(State.WARNING, f"{name} {spikes_text(spikes)} in {LISTEN_NS // SECOND} s. {SPIKE_REMEDY}")
         elif wire.pad in muted or slots[wire.pad] >= CHATTER_SLOTS:
@@ -119,13 +116,23 @@ def judge(settings: Settings, batches: Iterable[Batch], software_stamps: bool = 
         elif slots[wire.pad]:
             yield Finding(State.WARNING, f"{name} moved. If nobody touched it: {_chatter_remedy(wire)}")
         elif down.get(wire.pad):
-            other = "low" if wire.active_high else "high"
-            text = f'Free it, or look for a short. If it is wired active = "{other}", `slappad setup` will find that.'
-            yield Finding(State.BROKEN, f"{name} is stuck down. {text}")
+            yield Finding(State.BROKEN, f"{name} is stuck down. {_stuck_remedy(wire)}")
         else:
             still += 1
     if still:
         yield Finding(State.OK, f"{still} of {len(settings.wires)} are up and still. `slappad pads` shows their hits.")
+
+
+def _stuck_remedy(wire: Wire) -> str:
+    if wire.usb:
+        return "Free it, or check its switch: an encoder needs the contact that is normally open."
+    if wire.normally_closed:
+        return "Free it, or look for a broken wire. If it is not normally closed, `slappad setup` will find that."
+    other = "low" if wire.active_high else "high"
+    return (
+        f'Free it, or look for a short. If it is wired active = "{other}", or is normally closed, '
+        "`slappad setup` will find that."
+    )
 
 
 def _chatter_remedy(wire: Wire) -> str:

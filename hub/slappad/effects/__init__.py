@@ -36,16 +36,19 @@ class Effects:
         *,
         clock: Callable[[], int] = time.monotonic_ns,
         on_fault: Callable[[str, str | None], None] | None = None,
+        lamps: Callable[[frozenset[int]], None] | None = None,
     ) -> None:
         """`factory` returns a gpiozero pin factory, which stays the caller's to close.
 
         `on_fault` gets a subject and a few words for the screen, or None once that works again, from any thread.
         With it, `open` carries on with whatever works. Without it, `open` raises `UserError`.
+        `lamps` is told which places are lit, for pads that have lights of their own.
         """
         self._settings = settings
         self._factory = factory
         self._clock = clock
         self._on_fault = on_fault
+        self._lamps = lamps
         self._logged: set[str] = set()
         # These two are the worker's alone.
         self._lights = Lights()
@@ -53,17 +56,16 @@ class Effects:
         self._worker: Worker | None = None
 
     def open(self) -> None:
-        if not has_effects(self._settings):
-            return
+        pins = None
         try:
-            pins = self._open_pins()
+            pins = self._open_pins() if has_effects(self._settings) else None
         except UserError as error:
             if self._on_fault is None:
                 raise
             self._tell("effects", "No lights or buzzer", str(error))
-            return
-        self._worker = Worker(EFFECTS, idle=partial(self._drive, pins), last=pins.close, most=_MOST_SCENES_WAITING)
-        self._worker.start()
+        if pins or self._lamps:
+            drive, last = partial(self._drive, pins), pins.close if pins else lambda: None
+            self._worker = Worker(EFFECTS, idle=drive, last=last, most=_MOST_SCENES_WAITING).start()
 
     def present(self, scene: Scene, sounds: Sequence[Sound]) -> None:
         if self._worker:
@@ -83,8 +85,8 @@ class Effects:
             raise
         except Exception as error:  # Each pin library has errors of its own.
             raise UserError(
-                f"the lights and buzzer cannot reach the pins: {error}. On a Pi, install lgpio and join the gpio "
-                "group; elsewhere, take led and buzzer out of the settings"
+                f"the lights and buzzer cannot reach the pins: {error}. On a Pi, install python3-lgpio and join the "
+                "gpio group; elsewhere, take led and buzzer out of the settings"
             ) from None
 
     def _report(self, effect: "WiredEffect", fault: str | None) -> None:
@@ -101,10 +103,18 @@ class Effects:
         self._lights.present(scene, sounds, now_ns)
         self._tunes.present(scene, sounds, now_ns)
 
-    def _drive(self, pins: "Pins") -> float | None:
+    def _drive(self, pins: "Pins | None") -> float | None:
         """Returns the seconds until a light or the note next changes."""
         lit, lights_ns = self._lights.at(self._clock())
-        pins.light(lit)
+        if self._lamps:
+            self._lamps(lit)
+        if pins:
+            pins.light(lit)
+        next_ns = earliest(lights_ns, self._play(pins) if pins else None)
+        return None if next_ns is None else (next_ns - self._clock()) / SECOND
+
+    def _play(self, pins: "Pins") -> int | None:
+        """Returns when the note ends."""
         # A tune starts once the buzzer is ready, as a tick could be over by then.
         if self._tunes.waiting:
             pins.warm_up()
@@ -112,5 +122,4 @@ class Effects:
         self._tunes.begin(now_ns)
         hz, note_ns = self._tunes.at(now_ns)
         pins.sound(hz, more_to_come=note_ns is not None)
-        next_ns = earliest(lights_ns, note_ns)
-        return None if next_ns is None else (next_ns - self._clock()) / SECOND
+        return note_ns

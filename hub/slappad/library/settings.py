@@ -9,7 +9,7 @@ from typing import Any
 from slappad import config
 from slappad.config import Settings
 from slappad.errors import UserError
-from slappad.pads.factories import mock_in_use
+from slappad.pads.factories import mock_in_use, takes_a_factory
 
 #: A settings file's path, or its sections. None is the user's own file or, if there is none, the defaults.
 SettingsLike = str | PathLike[str] | Mapping[str, Any] | Settings | None
@@ -29,7 +29,7 @@ def settings_from(given: SettingsLike) -> Settings:
 
 def with_factory(settings: Settings, given: Any) -> tuple[Settings, Any]:
     """The program's own pin factory if there is one to use, and settings that use it."""
-    can_use = settings.pads.source in ("auto", "gpiozero")
+    can_use = takes_a_factory(settings)
     if given is not None:
         from gpiozero import Factory
 
@@ -44,5 +44,5 @@ def with_factory(settings: Settings, given: Any) -> tuple[Settings, Any]:
         Device.ensure_pin_factory()
     factory = given or (mock_in_use(settings) if can_use else None)
     if factory:
-        settings = settings.changed(pads=settings.pads.model_copy(update={"source": "gpiozero"}))
+        settings = settings.with_source("gpiozero")
     return settings, factory

@@ -15,7 +15,7 @@ from slappad.engine.bots import BotLevel
 from slappad.errors import UserError
 from slappad.library.background import Background, Callback, caller_of, seconds_to_wait
 from slappad.library.settings import SettingsLike, settings_from, with_factory
-from slappad.pads import source_name
+from slappad.pads import fitted, prefers_page, seats_for, source_type
 from slappad.pads.factories import is_mock
 from slappad.pads.source import Source
 from slappad.plugins import GAMES
@@ -72,8 +72,9 @@ class Table(Background[News]):
         chosen, factory = with_factory(settings_from(settings), pin_factory)
         if is_mock(factory) and "driver" not in chosen.display.model_fields_set:
             chosen = chosen.changed(display=chosen.display.model_copy(update={"driver": "none"}))
-        if sim := source_name(chosen) == "sim":
+        if sim := source_type(chosen).simulated or prefers_page(chosen):
             chosen = simulated(chosen, every_seat=not kiosk)
+        chosen = fitted(chosen, seats_for(asked.players))
         lineup = None
         if asked.game is not None:
             lineup = usual_lineup(asked.game, chosen, asked.players, asked.bots, asked.level, asked.rules)

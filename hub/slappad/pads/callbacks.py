@@ -2,14 +2,14 @@
 
 import time
 from collections import deque
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from functools import partial
 from typing import Any
 
 from slappad.config import Settings, Wire
 from slappad.errors import UserError
-from slappad.pads.factories import mock_in_use, pin_factory
+from slappad.pads.factories import mock_in_use, pin_factory, pin_remedy
 from slappad.pads.ticks import TickClock
 from slappad.pads.wired import WiredSource
 from slappad.referee.signals import Edge, WiredPad
@@ -48,6 +48,14 @@ class GpiozeroSource(WiredSource):
         self._muted: frozenset[WiredPad] = frozenset()
         self._overrun = self._woken = False
 
+    @classmethod
+    def build(cls, settings: Settings, factory: Any) -> "GpiozeroSource":
+        return cls(settings, factory)
+
+    def introduce(self) -> Iterator[str]:
+        if self.software_stamps:
+            yield f"Hits are stamped in software, so those within {self._settings.pads.software_tie_ms:g} ms are a tie."
+
     def _claim(self) -> None:
         if not self.factory and (theirs := self._given or mock_in_use(self._settings)):
             self.factory, self._reserver = theirs, _Reserver()
@@ -64,8 +72,7 @@ class GpiozeroSource(WiredSource):
                 pin.when_changed = self._callbacks[pad]
             except Exception as error:  # Each library has errors of its own.
                 raise UserError(
-                    f"GPIO{wire.pin} ({self._settings.describe(pad)}) cannot be used: {error}. Stop any program that "
-                    'has it and check that you are in the gpio group, or use pads.source = "gpiod".'
+                    f"GPIO{wire.pin} ({self._settings.describe(pad)}) cannot be used: {error}. {pin_remedy(error)}"
                 ) from None
 
     def _reserve(self, wire: Wire) -> None:
@@ -124,13 +131,13 @@ class GpiozeroSource(WiredSource):
             self._overrun = False
         now_ns = time.monotonic_ns()
         edges = [
-            Edge(wire.pad, self._clock.to_ns(ticks, now_ns), bool(state) == wire.active_high)
+            Edge(wire.pad, self._clock.to_ns(ticks, now_ns), bool(state) == wire.pressed_high)
             for wire, ticks, state in changes
         ]
         return edges, overrun
 
     def _is_down(self, pad: WiredPad) -> bool:
-        return bool(self._pins[pad].state) == self._wires[pad].active_high
+        return bool(self._pins[pad].state) == self._wires[pad].pressed_high
 
     def _listen(self, muted: Collection[WiredPad]) -> None:
         # Not by clearing `when_changed`: gpiozero raises in the factory's thread if that happens as an edge comes in.

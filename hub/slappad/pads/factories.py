@@ -21,9 +21,11 @@ FACTORIES = {
     "native": "gpiozero.pins.native:NativeFactory",
     "mock": "gpiozero.pins.mock:MockFactory",
 }
+#: The two own one package, so apt removes RPi.GPIO. From pip, rpi-lgpio would need a compiler for lgpio.
+_GET_RPI_LGPIO = "`sudo apt install python3-rpi-lgpio`, and `pip uninstall RPi.GPIO` if pip has that"
 _REMEDIES = {
-    "lgpio": "It needs a Raspberry Pi and lgpio: `pip install lgpio`, or Raspberry Pi OS's python3-lgpio",
-    "rpigpio": "It needs a Raspberry Pi and `pip install rpi-lgpio` (or RPi.GPIO before kernel 6.6, but never both)",
+    "lgpio": "It needs a Raspberry Pi, and `sudo apt install python3-lgpio` for a venv with --system-site-packages",
+    "rpigpio": f"It needs a Raspberry Pi and rpi-lgpio: {_GET_RPI_LGPIO}",
     "pigpio": "It needs `pip install pigpio` and a running pigpiod",
 }
 
@@ -45,10 +47,26 @@ def pin_factory(settings: Settings) -> Any:
     return factory
 
 
+def pin_remedy(error: Exception) -> str:
+    """For a pin that its factory could not listen to."""
+    # Only the real RPi.GPIO says this. It takes a pin's number for the one in /sys/class/gpio, where it is 512 more.
+    if "Failed to add edge detection" in str(error):
+        return (
+            "RPi.GPIO hears no edges on Linux 6.6 or later, which numbers the pins differently. "
+            f'Use pads.source = "gpiod", or replace RPi.GPIO with rpi-lgpio: {_GET_RPI_LGPIO}.'
+        )
+    return 'Stop any program that has it and check that you are in the gpio group, or use pads.source = "gpiod".'
+
+
 def is_mock(factory: Any) -> bool:
     # A program that has one has loaded its module, so no other need pay for that.
     mock = sys.modules.get("gpiozero.pins.mock")
     return mock is not None and isinstance(factory, mock.MockFactory)
+
+
+def takes_a_factory(settings: Settings) -> bool:
+    """Whether a program's own may stand in for the source."""
+    return settings.pads.source in ("auto", "gpiozero")
 
 
 def mock_in_use(settings: Settings) -> Any:

@@ -24,13 +24,14 @@ OUTAGE = OutageReason.CHIP_GONE
 
 
 class GpiodSource(WiredSource):
+    needs_chip = True
+
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings)
         self._pads = {wire.pin: wire.pad for wire in settings.wires}
         self._lines: LineRequest | None = None
         # The hub watches this, so that its descriptor outlives a request whose chip has gone.
         self._poller: select.epoll | None = None
-        self._retry_ns = 0
         self._sequence_base = self._last_sequence = 0
 
     def open(self, wake: Callable[[], None]) -> None:
@@ -47,7 +48,7 @@ class GpiodSource(WiredSource):
                 return super().drain(now_ns)
         except OSError:
             super().close()
-            self._retry_later(now_ns)
+            self.due_ns = now_ns + RETRY_NS
             return Batch([Loss(self._complete_ns, now_ns)], now_ns, OUTAGE)
         self._complete_ns = now_ns
         return Batch([], now_ns, OUTAGE)
@@ -115,23 +116,19 @@ class GpiodSource(WiredSource):
                 direction=gpiod.line.Direction.INPUT,
                 edge_detection=gpiod.line.Edge.NONE if pad in muted else gpiod.line.Edge.BOTH,
                 bias=gpiod.line.Bias.PULL_DOWN if wire.active_high else gpiod.line.Bias.PULL_UP,
-                active_low=not wire.active_high,
+                active_low=not wire.pressed_high,
                 event_clock=gpiod.line.Clock.MONOTONIC,
             )
             for pad, wire in self._wires.items()
         }
 
     def _reclaim(self, now_ns: int) -> bool:
-        if now_ns < self._retry_ns or not self._poller:
+        if now_ns < (self.due_ns or 0) or not self._poller:
             return False
         with suppress(UserError):
             self._claim()
             self._poller.register(self._request.fd, select.EPOLLIN)
             self._unsent = self._levels(self._wires)
             return True
-        self._retry_later(now_ns)
+        self.due_ns = now_ns + RETRY_NS
         return False
-
-    def _retry_later(self, now_ns: int) -> None:
-        self._retry_ns = now_ns + RETRY_NS
-        self._remind(RETRY_NS)

@@ -11,7 +11,7 @@ from time import monotonic_ns
 from typing import Protocol
 
 from slappad.pads.source import Source
-from slappad.units import MS, SECOND
+from slappad.units import MS, SECOND, earliest
 
 #: How soon to ask again when a source has not reported up to a deadline in its usual time.
 _OVERDUE_NS = 2 * MS
@@ -58,6 +58,7 @@ class SourceLoop(ABC):
         self._clock = clock
         self._timer: Timer | None = None
         self._turn_due = False
+        self._attached: Source | None = None
         self._stopped = asyncio.Event()
 
     @abstractmethod
@@ -67,7 +68,7 @@ class SourceLoop(ABC):
     @contextmanager
     def attached(self, source: Source, loop: asyncio.AbstractEventLoop) -> Iterator[None]:
         """Follow a source that is open, and close it afterwards."""
-        descriptor = source.fileno()
+        self._attached, descriptor = source, source.fileno()
         try:
             if descriptor is not None:
                 loop.add_reader(descriptor, self.turn)
@@ -104,6 +105,7 @@ class SourceLoop(ABC):
             self.error = error
             self.stop()
             return
+        due_ns = earliest(due_ns, self._attached.due_ns if self._attached else None)
         if due_ns is not None:
             self._timer = self._loop.call_at((due_ns if due_ns > now_ns else now_ns + _OVERDUE_NS) / SECOND, self.turn)
 

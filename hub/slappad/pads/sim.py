@@ -11,21 +11,26 @@ from slappad.referee.signals import WiredPad
 
 
 class SimSource(GpiozeroSource):
-    software_stamps = True
+    simulated = software_stamps = True
+    on_header = False
 
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings)
         # PWM pins, so that a buzzer can be simulated on the same factory.
         self.factory = MockFactory(f"{PI_4_REVISION:x}", MockPWMPin)
 
+    @classmethod
+    def build(cls, settings: Settings, factory: Any) -> "SimSource":
+        return cls(settings)
+
     def press(self, pad: WiredPad, down: bool) -> None:
         """Push or release a pad. Does nothing to one that is not wired, or while the source is closed."""
         if pin := self._pins.get(pad):
-            _drive(pin, high=down == self._wires[pad].active_high)
+            _drive(pin, high=down == self._wires[pad].pressed_high)
 
     def _prepare(self, pin: Any, wire: Wire) -> None:
         super()._prepare(pin, wire)
-        _drive(pin, high=not wire.active_high)
+        _drive(pin, high=not wire.pressed_high)
 
     def _free(self) -> None:
         factory = self.factory

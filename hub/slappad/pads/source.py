@@ -1,9 +1,11 @@
 """What every source of edges offers the hub."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any, NamedTuple
 
+from slappad.config import Settings
 from slappad.referee.signals import OutageReason, Signal
 
 
@@ -18,13 +20,51 @@ class Batch:
     outage: OutageReason | None = None
 
 
+class Remark(NamedTuple):
+    """What a source has to say of its hardware."""
+
+    text: str
+    is_warning: bool = False
+
+
 class Source(ABC):
     """Built from `Settings` with no I/O. All methods are called from one thread."""
 
+    #: There is no hardware: a page presses the pads.
+    simulated = False
+    #: It may be plugged in after the hub has started.
+    unpluggable = False
+    #: The pads are on the Pi's own pins, which it may have no way to but the GPIO chip.
+    on_header = needs_chip = False
     #: Stamps are taken by a program, not at the pin, which widens ties. Valid after `open`.
     software_stamps = False
     #: How long after a moment `drain` can be expected to be complete up to it.
     hold_back_ns = 0
+    #: When to call `drain` again, even if there is no news.
+    due_ns: int | None = None
+    #: Set before `open` if nobody could start the hub again. A source that can then opens in an outage, not fails.
+    patient = False
+    #: If the pads have lamps: lights those of these places, and no others. Any thread may call it.
+    light: Callable[[frozenset[int]], None] | None = None
+
+    @classmethod
+    def fit(cls, settings: Settings, seats: range) -> Settings:
+        """Fill in what the settings leave to the source. If that is the places, as many as it can of `seats`."""
+        return settings
+
+    @classmethod
+    def build(cls, settings: Settings, factory: Any) -> "Source":
+        make: Callable[[Settings], Source] = cls
+        return make(settings)
+
+    @classmethod
+    def examine(cls, settings: Settings) -> Iterable[Remark]:
+        """Look at the device that the pads are on, or raise `UserError`."""
+        return ()
+
+    def introduce(self) -> Iterable[str]:
+        """What players should know of these pads. Valid after `open`."""
+        return ()
 
     @abstractmethod
     def open(self, wake: Callable[[], None]) -> None:

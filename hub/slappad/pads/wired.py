@@ -3,16 +3,17 @@
 import time
 from abc import abstractmethod
 from collections.abc import Callable, Collection, Iterable
-from threading import Timer
 
 from slappad.config import Settings
 from slappad.pads.chatter import ChatterGuard
 from slappad.pads.source import Batch, Source
 from slappad.referee.signals import Edge, Level, Loss, Muted, Signal, WiredPad
-from slappad.units import SECOND, from_ms
+from slappad.units import earliest, from_ms
 
 
 class WiredSource(Source):
+    on_header = True
+
     def __init__(self, settings: Settings) -> None:
         self.hold_back_ns = from_ms(settings.pads.hold_back_ms)
         self._settings = settings
@@ -21,7 +22,6 @@ class WiredSource(Source):
         self._unsent: list[Signal] = []
         self._complete_ns = 0
         self._wake: Callable[[], None] = lambda: None
-        self._reminders: list[Timer] = []
 
     @abstractmethod
     def _claim(self) -> None:
@@ -67,9 +67,7 @@ class WiredSource(Source):
         return Batch(signals, min(self._complete_ns, now_ns))
 
     def close(self) -> None:
-        for reminder in self._reminders:
-            reminder.cancel()
-        self._guard = ChatterGuard()
+        self._guard, self.due_ns = ChatterGuard(), None
         self._free()
 
     def _levels(self, pads: Iterable[WiredPad]) -> list[Signal]:
@@ -85,8 +83,7 @@ class WiredSource(Source):
     def _mute(self, now_ns: int, backlog: Collection[WiredPad]) -> list[Signal]:
         """Stop listening to pads that are too noisy, and listen again to those whose time is up."""
         rested, noisy = self._guard.unmute(now_ns, backlog), self._guard.mute(now_ns)
-        if any(until_ns <= now_ns for until_ns in self._guard.muted.values()):
-            self._wake()
+        self.due_ns = earliest(*self._guard.muted.values())
         if not rested and not noisy:
             return []
         self._listen(self._guard.muted)
@@ -94,12 +91,4 @@ class WiredSource(Source):
         for pad, faulty in noisy.items():
             # A pad that is only ringing counts as held meanwhile, so that the silence does not re-arm it.
             signals.append(Muted(pad, time.monotonic_ns()) if faulty else Level(pad, time.monotonic_ns(), True))
-            self._remind(self._guard.muted[pad] - now_ns)
         return signals
-
-    def _remind(self, delay_ns: int) -> None:
-        """Have `drain` called after a while, even if no edge comes."""
-        reminder = Timer(delay_ns / SECOND, self._wake)
-        reminder.daemon = True
-        reminder.start()
-        self._reminders = [*filter(Timer.is_alive, self._reminders), reminder]

@@ -1,8 +1,8 @@
 """What the pad test prints, for people and for programs."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from slappad.config import Settings
+from slappad.config import Settings, Wire
 from slappad.pads import source_name
 from slappad.pads.monitor import InDoubt, Outage, Placed, Report, Spikes
 from slappad.referee.race import Doubt, margin_text
@@ -24,15 +24,18 @@ SPIKE_REMEDY = (
 )
 
 
-def introduction(settings: Settings, software_stamps: bool, modelled: bool = False) -> Iterator[str]:
+def introduction(
+    settings: Settings, software_stamps: bool, modelled: bool = False, facts: Iterable[str] = ()
+) -> Iterator[str]:
+    """`facts` are the source's own."""
     source = "modelled hands, on buttons that bounce and piezos that ring" if modelled else source_name(settings)
     yield f"Source: {source}" + (" (simulated pins, which only the page of `slappad play` can hit)" * (source == "sim"))
     if software_stamps:
         yield f"Hits are stamped in software, so any within {settings.pads.software_tie_ms:g} ms of each other tie."
     else:
-        yield "Hits are stamped at the pin."
+        yield from list(facts) or ["Hits are stamped at the pin."]
     for wire in settings.wires:
-        yield f"  {_label(wire.pad, settings)}  {wire.sensor}, active {'high' if wire.active_high else 'low'}"
+        yield f"  {_label(wire.pad, settings)}  {'' if wire.usb else _wiring(wire)}".rstrip()
     yield ("There is a race every second." if modelled else "Hit the pads.") + " Ctrl-C ends the test."
 
 
@@ -55,13 +58,13 @@ def as_text(report: Report, settings: Settings) -> str:
 def as_json(report: Report, settings: Settings) -> dict[str, object]:
     match report:
         case Placed(hit):
-            return {"event": "hit", "seat": hit.pad.place, "pin": _pin(hit.pad, settings), "ns": hit.stamp_ns}
+            return {"event": "hit", **_whose(hit.pad, settings), "ns": hit.stamp_ns}
         case InDoubt(ns):
             return {"event": "doubt", "ns": ns}
         case PadHealth(pad, ns, fault):
-            return {"event": "health", "seat": pad.place, "pin": _pin(pad, settings), "ns": ns, "fault": fault}
+            return {"event": "health", **_whose(pad, settings), "ns": ns, "fault": fault}
         case Spikes(pad, ns, count):
-            return {"event": "spikes", "seat": pad.place, "pin": _pin(pad, settings), "ns": ns, "count": count}
+            return {"event": "spikes", **_whose(pad, settings), "ns": ns, "count": count}
         case Outage(ns, reason):
             return {"event": "outage", "ns": ns, "reason": reason}
 
@@ -70,12 +73,21 @@ def spikes_text(count: int) -> str:
     return f"picked up {count} spike{'s' * (count != 1)}"
 
 
-def _pin(pad: WiredPad, settings: Settings) -> int:
-    return next(wire.pin for wire in settings.wires if wire.pad == pad)
+def _wiring(wire: Wire) -> str:
+    return f"{wire.sensor}, active {'high' if wire.active_high else 'low'}" + ", normally closed" * wire.normally_closed
+
+
+def _wire(pad: WiredPad, settings: Settings) -> Wire:
+    return next(wire for wire in settings.wires if wire.pad == pad)
+
+
+def _whose(pad: WiredPad, settings: Settings) -> dict[str, object]:
+    wire = _wire(pad, settings)
+    return {"seat": pad.place, "pin": wire.pin, **({"button": str(wire.usb)} if wire.usb else {})}
 
 
 def _pin_name(pad: WiredPad, settings: Settings) -> str:
-    return settings.pin_name(_pin(pad, settings))
+    return settings.input_name(_wire(pad, settings))
 
 
 def _label(pad: WiredPad, settings: Settings) -> str:

@@ -92,6 +92,8 @@ class OutageReason(StrEnum):
     BOARD_RESTARTED = "Pad board restarted"
     BOARD_NOT_LISTENING = "Pad board not listening"
     BOARD_CLOCK_STOPPED = "Pad board's clock has stopped"
+    USB_UNPLUGGED = "USB pads unplugged"
+    USB_AWAITED = "Plug in USB buzzers"
 
 
 Signal = Edge | Level | Muted | Loss

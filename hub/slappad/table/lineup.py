@@ -82,7 +82,7 @@ def usual_lineup(
     """Unless told, everyone who is wired plays (in the simulator, one), with as many bots as the game needs."""
     kind = game_named(game)
     if players is None:
-        wired = 1 if settings.pads.source == "sim" else len(settings.player)
+        wired = 1 if settings.pads.simulated else len(settings.player)
         players = max(0, min(wired, kind.SEATS[-1] - (bots or 0)))
     if bots is None:
         bots = max(0, kind.SEATS[0] - players)

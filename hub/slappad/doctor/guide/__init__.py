@@ -8,7 +8,7 @@ from slappad.config import Settings
 from slappad.doctor.guide import effects, panel, thresholds
 from slappad.doctor.guide.builder import Builder, Progress
 from slappad.errors import UserError
-from slappad.pads import source_name
+from slappad.pads import source_type
 from slappad.setup.edit import with_values
 from slappad.setup.pins import holders, refuse_if_running
 from slappad.setup.run import rewrite
@@ -41,7 +41,7 @@ def guide(settings: Settings, path: Path, builder: Builder) -> list[str]:
 
 
 def _need_a_free_table(settings: Settings) -> None:
-    if source_name(settings) == "sim":
+    if source_type(settings).simulated:
         raise UserError(
             'there is nothing to power up: this is not a Raspberry Pi, or pads.source is "sim". '
             "With a pad board plugged in, run `slappad setup --board` first."

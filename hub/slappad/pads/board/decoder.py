@@ -20,6 +20,8 @@ class Decoder:
         self.latest: Report | None = None
         self.lost_lines = 0
         self._wires = wires
+        #: The board tells whether a contact is closed, which for these is when they are not pressed.
+        self._normally_closed = sum(wire.normally_closed << wire.pin for wire in wires)
 
     def take(self, report: Report, arrival_ns: int) -> list[Signal]:
         """Raises `ClockJumpError` if the board's time has broken off."""
@@ -31,10 +33,10 @@ class Decoder:
         self.lost_lines += max(0, (report.sequence - previous.sequence) % COUNT_WRAP - 1)
         if self.clock.device_ns < LEARNING_NS:
             return []
-        since_ns = self.complete_ns
+        since_ns, down = self.complete_ns, report.down ^ self._normally_closed
         ns = self.complete_ns = self.clock.stamp(edge=bool(report.changed))
         if since_ns is None:
-            return [*self._levels(~0, report.down, ns), *(Muted(pad, ns) for pad, _ in self._pads(report.muted))]
+            return [*self._levels(~0, down, ns), *(Muted(pad, ns) for pad, _ in self._pads(report.muted))]
 
         signals: list[Signal] = []
         # Lost lines that only reported progress leave this count alone, and cost nothing.
@@ -43,8 +45,8 @@ class Decoder:
         if missed or report.kind is Kind.OVERRUN:
             signals.append(Loss(min(since_ns + 1, ns), ns))
             unknown = ~0
-        signals += self._levels(unknown & ~still_muted, report.down ^ report.changed, ns)
-        signals += (Edge(pad, ns, bool(report.down & bit)) for pad, bit in self._pads(report.changed & ~still_muted))
+        signals += self._levels(unknown & ~still_muted, down ^ report.changed, ns)
+        signals += (Edge(pad, ns, bool(down & bit)) for pad, bit in self._pads(report.changed & ~still_muted))
         signals += (Muted(pad, ns) for pad, _ in self._pads(report.muted & ~previous.muted))
         return signals
 

@@ -2,19 +2,25 @@
 
 import logging
 from collections import deque
-from collections.abc import Callable, Sequence
-from threading import Event, Lock, Thread
+from collections.abc import Callable, Iterator, Sequence
+from threading import Lock
 from time import monotonic_ns
 
 from slappad.config import Settings
 from slappad.errors import UserError, printable
+from slappad.pads.board.info import board_info
 from slappad.pads.board.link import Link, LinkLostError, connect
 from slappad.pads.board.noise import NoiseLog
 from slappad.pads.board.ports import PortFinder
-from slappad.pads.source import Batch, Source
+from slappad.pads.source import Batch, Remark, Source
 from slappad.referee.signals import Loss, OutageReason, Signal
+from slappad.supervisor import OnFailure, Part, PartThread
 from slappad.units import MS
 
+#: Beyond this, the 100 ms reaction floor and the reaction times are noticeably out. The order of hits never is.
+CLOCK_ERROR_NS = 5 * MS
+# Unplugging is an outage, not a failure. After anything else, edges may have been lost unnoticed.
+_PART = Part("The pad board's reader", OnFailure.STOP)
 _RETRY_S = 0.5
 #: Mere progress wakes the hub only this often, unless it has just had a signal or is waiting for something.
 _IDLE_WAKE_NS = 90 * MS
@@ -24,6 +30,7 @@ _log = logging.getLogger("slappad")
 
 
 class BoardSource(Source):
+    unpluggable = True
     #: Reports come this often after an edge. At other times `drain` asks for one, which wakes the hub soon after.
     hold_back_ns = MS
 
@@ -31,8 +38,7 @@ class BoardSource(Source):
         self.noise = NoiseLog()
         self._wires = settings.wires
         self._port = settings.pads.port
-        self._closing = Event()
-        self._thread: Thread | None = None
+        self._reader = PartThread(_PART, lambda: None)
         self._lock = Lock()
         self._signals: list[Signal] = []
         self._complete_ns = 0
@@ -44,6 +50,18 @@ class BoardSource(Source):
         self._woken = False
         self._woken_at_ns = self._awaited_ns = 0
 
+    @classmethod
+    def examine(cls, settings: Settings) -> Iterator[Remark]:
+        info = board_info(settings)
+        error_ms = info.clock_error_ns / MS
+        yield Remark(f"{info.chip} on {info.port}, firmware {info.version}, clock error at most {error_ms:.2f} ms.")
+        if info.clock_error_ns > CLOCK_ERROR_NS:
+            yield Remark("it answers slowly, which blurs reaction times. Plug it in without a USB hub.", True)
+        if info.lost_lines:
+            yield Remark(f"{info.lost_lines} of its lines were lost or damaged. Try another USB cable.", True)
+        if info.overruns:
+            yield Remark(f"overruns since power-on: {info.overruns}. Look for a pad that chatters.", True)
+
     def open(self, wake: Callable[[], None]) -> None:
         finder = PortFinder(self._port)
         link, levels = connect(finder, self._wires, self.noise)
@@ -51,9 +69,8 @@ class BoardSource(Source):
             _log.warning("pad board: on a Pico 2, an active-high button needs its own pull-down of 8.2 kΩ or less")
         self._publish(link, levels)
         self._wake = wake
-        self._closing.clear()
-        self._thread = Thread(target=self._run, args=(finder, link, wake), name="pad board", daemon=True)
-        self._thread.start()
+        self._reader = PartThread(_PART, lambda: self._run(finder, link, wake))
+        self._reader.start()
 
     def drain(self, now_ns: int) -> Batch:
         with self._lock:
@@ -74,15 +91,12 @@ class BoardSource(Source):
             return Batch(signals, min(self._complete_ns, now_ns), self._outage)
 
     def close(self) -> None:
-        self._closing.set()
-        if self._thread:
-            self._thread.join()
-            self._thread = None
+        self._reader.close(None)
 
     def _run(self, finder: PortFinder, link: Link | None, wake: Callable[[], None]) -> None:
         while link:
             try:
-                while not self._closing.is_set():
+                while not self._reader.closing.is_set():
                     if self._publish(link, link.read()):
                         wake()
             except LinkLostError as lost:
@@ -96,13 +110,13 @@ class BoardSource(Source):
 
     def _reconnect(self, finder: PortFinder, wake: Callable[[], None]) -> Link | None:
         reported = None
-        while not self._closing.wait(_RETRY_S):
+        while not self._reader.closing.wait(_RETRY_S):
             try:
-                link, levels = connect(finder, self._wires, self.noise, self._closing.is_set)
+                link, levels = connect(finder, self._wires, self.noise, self._reader.closing.is_set)
             except UserError as fault:
                 # Another device's words differ each time, and are no reason to say it all again.
                 reason = str(fault).partition('"')[0]
-                if reason != reported and not self._closing.is_set():
+                if reason != reported and not self._reader.closing.is_set():
                     _log.warning("%s", printable(str(fault)))
                 reported = reason
             else:
