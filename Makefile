@@ -4,10 +4,14 @@ VENV ?= .venv
 ON_A_PI := $(shell grep -qs 'Raspberry Pi' /proc/device-tree/model && echo --system-site-packages)
 INSTALL := -m pip install --quiet --disable-pip-version-check --prefer-binary
 
-.PHONY: play test test-systemd lint bench
+.PHONY: play install uninstall test test-systemd lint bench
 
 play: $(VENV)/.play
 	$(VENV)/bin/slappad play --open $(ARGS)
+
+# For example: make install ARGS="--hotspot --tv"
+install uninstall:
+	@PYTHONPATH=hub $(PYTHON) -B -m slappad.appliance $@ . $(ARGS)
 
 test: $(VENV)/.dev
 	$(VENV)/bin/python -m pytest --numprocesses auto --dist loadgroup $(ARGS)

@@ -1,56 +1,19 @@
-"""Installing is tested under a temporary root, with a PATH on which the system's own tools cannot be found."""
-
 import grp
 import os
-import pwd
-import re
 import shlex
-import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
-from slappad.appliance import install as installer
 from slappad.appliance.service import describe
-from slappad.appliance.unit import unit_text
-from slappad.cli import unit as command
+from slappad.appliance.unit import HOTSPOT_UNIT, read_unit, tv_unit, unit_text
 from slappad.errors import UserError
 from tests import needs
+from tests.appliance.pi import become_root, python_in
 
-ME, ROOT = 1000, 0
-
-
-@pytest.fixture(autouse=True)
-def home(tmp_path, monkeypatch):
-    """The user pi, with slappad in a virtual environment at home."""
-    home = tmp_path / "home" / "pi"
-    users = [
-        pwd.struct_passwd((name, "x", uid, uid, "", str(home), "/bin/sh")) for name, uid in [("pi", ME), ("root", ROOT)]
-    ]
-    monkeypatch.setattr(pwd, "getpwnam", {user.pw_name: user for user in users}.__getitem__)
-    monkeypatch.setattr(pwd, "getpwuid", {user.pw_uid: user for user in users}.__getitem__)
-    monkeypatch.setattr(os, "geteuid", lambda: ME)
-    monkeypatch.setenv("HOME", str(home))
-    for name in ("XDG_CONFIG_HOME", "XDG_DATA_HOME", "SUDO_USER"):
-        monkeypatch.delenv(name, raising=False)
-    python_in(home / "slappad", monkeypatch)
-    return home
-
-
-def python_in(folder, monkeypatch):
-    python = folder / ".venv/bin/python"
-    python.parent.mkdir(parents=True)
-    python.symlink_to(sys.executable)
-    monkeypatch.setattr(sys, "executable", str(python))
-
-
-def become_root(monkeypatch, tmp_path, sudo_user=None):
-    monkeypatch.setattr(os, "geteuid", lambda: ROOT)
-    monkeypatch.setenv("HOME", str(tmp_path / "root"))
-    if sudo_user:
-        monkeypatch.setenv("SUDO_USER", sudo_user)
+pytestmark = pytest.mark.usefixtures("home")
 
 
 def keys(text):
@@ -90,11 +53,13 @@ def test_systemd_reads_odd_paths_as_they_are(home, tmp_path, monkeypatch, name):
     (settings := home / name / "it's.toml").write_text(f"store.folder = '{folder}'")
     text = unit_text(describe(settings, None))
     understood = verify(text, tmp_path)
-    (command_line,) = [line.split(": ", 1)[1] for line in understood.splitlines() if "Command Line:" in line]
+    _, command_line = [line.split(": ", 1)[1] for line in understood.splitlines() if "Command Line:" in line]
     words = [word.replace("\\$", "$") for word in shlex.split(command_line)]
     assert words == [sys.executable, "-P", "-m", "slappad", "kiosk", "--config", str(settings)]
     assert f"ReadWritePaths: -{folder}\n" in understood
     assert keys(text)["ExecStart"].startswith(":") == ("$" in name)
+    again = read_unit(text)
+    assert (again.python, again.config, again.user.pw_name) == (Path(sys.executable), settings, "pi")
 
 
 def test_a_relative_settings_file_is_given_by_its_full_path(home, monkeypatch):
@@ -116,8 +81,27 @@ def test_the_kiosk_keeps_its_scores_where_its_user_looks_for_them(home, monkeypa
     assert (unit["Environment"], unit["ReadWritePaths"]) == (f"XDG_DATA_HOME={home}/data", f"-{home}/data/slappad")
 
 
-def test_a_data_folder_that_is_not_there_yet_can_be_created(home):
-    assert keys(unit_text(describe(None, None)))["ReadWritePaths"] == f"-{home}"
+def test_a_data_folder_that_is_not_there_yet_is_made_and_nothing_above_it_is_opened(home):
+    unit = keys(unit_text(describe(None, None)))
+    assert unit["ReadWritePaths"] == f"-{home}/.local/share/slappad"
+    assert unit["ExecStartPre"].endswith(f"--reuid=pi --regid=1000 --init-groups mkdir -p {home}/.local/share/slappad")
+
+
+def test_a_user_with_no_home_is_opened_only_the_data_folder():
+    assert keys(unit_text(describe(None, "nobody")))["ReadWritePaths"] == "-/nonexistent/.local/share/slappad"
+
+
+def test_the_settings_are_writable_only_in_their_own_folder(home):
+    (folder := home / ".config/slappad").mkdir(parents=True)
+    (elsewhere := home / "party.toml").touch()
+    data = f"-{home}/.local/share/slappad"
+    assert keys(unit_text(describe(None, None)))["ReadWritePaths"] == f"{data} -{folder}"
+    assert keys(unit_text(describe(elsewhere, None)))["ReadWritePaths"] == data
+
+
+def test_the_other_units_pass_systemds_own_check(tmp_path):
+    assert "User: pi" in verify(tv_unit("pi"), tmp_path)
+    verify(HOTSPOT_UNIT.replace("nmcli", "true"), tmp_path)
 
 
 def test_under_sudo_the_settings_are_the_users_own(home, tmp_path, monkeypatch):
@@ -154,86 +138,3 @@ def test_a_program_path_that_systemd_would_refuse_is_refused(home, monkeypatch):
     python_in(home / "Al's", monkeypatch)
     with pytest.raises(UserError, match="quote"):
         unit_text(describe(None, None))
-
-
-class Machine:
-    def __init__(self, folder):
-        self.bin, self._log = folder / "bin", folder / "commands"
-        self.bin.mkdir()
-        self._log.touch()
-        for program in ("install", "mkdir", "rm"):
-            (self.bin / program).symlink_to(shutil.which(program))
-        for program in ("systemctl", "udevadm", "sync"):
-            self.stand_in(program)
-        self.stand_in("sudo", 'if [ "$1" = -u ]; then shift 2; fi; exec "$@"')
-
-    def stand_in(self, program, script=""):
-        (self.bin / program).write_text(f'#!/bin/sh\necho {program} "$@" >> {self._log}\n{script}\n')
-        (self.bin / program).chmod(0o755)
-
-    def ran(self, start):
-        return [line for line in self._log.read_text().splitlines() if line.startswith(start)]
-
-
-@pytest.fixture
-def machine(tmp_path, monkeypatch):
-    machine = Machine(tmp_path)
-    monkeypatch.setenv("PATH", str(machine.bin))
-    for name in ("UNIT_PATH", "RULE_PATH", "POLKIT_PATH"):
-        monkeypatch.setattr(installer, name, tmp_path / getattr(installer, name).relative_to("/"))
-    return machine
-
-
-def test_one_command_installs_the_unit_and_the_rule_and_starts_the_kiosk(machine, home, tmp_path, capfd):
-    for _ in range(2):
-        command.install()
-    assert "starts at every boot" in capfd.readouterr().out
-    command.unit()
-    unit, rule = tmp_path / "etc/systemd/system/slappad.service", tmp_path / "etc/udev/rules.d/70-slappad.rules"
-    assert unit.read_text() == capfd.readouterr().out
-    assert keys(unit.read_text())["ReadWritePaths"] == f"-{home}/.local/share/slappad"
-    assert 'ATTRS{idVendor}=="2e8a", ATTRS{idProduct}=="0005", ENV{ID_MM_DEVICE_IGNORE}="1"' in rule.read_text()
-    polkit = tmp_path / "etc/polkit-1/rules.d/60-slappad.rules"
-    assert 'subject.user == "pi"' in polkit.read_text()
-    actions = re.findall(r"org\.freedesktop\.([\w.-]+)", polkit.read_text())
-    assert actions == ["login1.power-off", "login1.power-off-multiple-sessions"]
-    assert {path.stat().st_mode & 0o777 for path in (unit, rule, polkit)} == {0o644}
-    steps = ["daemon-reload", "enable slappad.service", "restart slappad.service"]
-    assert machine.ran("sudo systemctl") == [f"sudo systemctl {step}" for step in steps] * 2
-    assert machine.ran("udevadm control --reload")
-
-
-def test_uninstall_removes_all_that_install_wrote_and_keeps_the_scores(machine, home, tmp_path):
-    command.install()
-    (scores := home / ".local/share/slappad/scores.sqlite3").touch()
-    for _ in range(2):
-        command.uninstall()
-    assert [path for path in (tmp_path / "etc").rglob("*") if path.is_file()] == []
-    assert machine.ran("systemctl disable") == ["systemctl disable --now slappad.service"]
-    assert scores.exists()
-
-
-def test_under_sudo_the_data_folder_is_made_by_its_user(machine, home, tmp_path, monkeypatch):
-    become_root(monkeypatch, tmp_path, "pi")
-    command.install()
-    assert machine.ran("sudo") == [f"sudo -u pi mkdir -p {home}/.local/share/slappad"]
-
-
-def test_a_kiosk_that_does_not_start_points_to_its_log(machine):
-    machine.stand_in("systemctl", 'if [ "$1" = restart ]; then echo Job failed. >&2; exit 1; fi')
-    with pytest.raises(UserError, match=r"Job failed.*journalctl -u slappad"):
-        command.install()
-
-
-@pytest.mark.parametrize("cause", ["systemctl was not found", "not in the sudoers file", "does not run as root"])
-def test_an_install_that_cannot_work_changes_nothing(machine, tmp_path, monkeypatch, cause):
-    if "systemctl" in cause:
-        (machine.bin / "systemctl").unlink()
-    elif "sudoers" in cause:
-        machine.stand_in("sudo", "echo pi is not in the sudoers file >&2; exit 1")
-    else:
-        become_root(monkeypatch, tmp_path)
-    with pytest.raises(UserError, match=cause):
-        command.install()
-    assert not (tmp_path / "etc").exists()
-    assert not machine.ran("systemctl")

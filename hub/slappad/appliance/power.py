@@ -8,6 +8,7 @@ from pathlib import Path
 from threading import Event
 
 from slappad.errors import UserError
+from slappad.supervisor import aside
 
 #: Where systemd puts the installed kiosk. The polkit rule goes by it too.
 CONTROL_GROUP = "/system.slice/slappad.service"
@@ -42,7 +43,7 @@ async def shut_down() -> None:
     if shutting_down.is_set():
         return
     shutting_down.set()
-    await asyncio.to_thread(_ask_logind)
+    await asyncio.wrap_future(aside(_ask_logind))
 
 
 def _ask_logind() -> None:

@@ -1,6 +1,5 @@
 """`slappad kiosk unit`, `install` and `uninstall`."""
 
-import shlex
 import sys
 from typing import Annotated
 
@@ -11,6 +10,11 @@ from slappad.cli.console import ConfigOption, say
 UserOption = Annotated[
     str | None, typer.Option("--user", metavar="NAME", help="Who the kiosk runs as, if it is not you.")
 ]
+HotspotOption = Annotated[
+    bool | None, typer.Option("--hotspot/--no-hotspot", help="Make a Wi-Fi of its own whenever no known one is there.")
+]
+TvOption = Annotated[bool | None, typer.Option("--tv/--no-tv", help="Show the TV page on this computer's HDMI.")]
+DryRunOption = Annotated[bool, typer.Option("--dry-run", help="Say what would change, and change nothing.")]
 
 
 def unit(config: ConfigOption = None, user: UserOption = None) -> None:
@@ -22,23 +26,22 @@ def unit(config: ConfigOption = None, user: UserOption = None) -> None:
     sys.stdout.flush()
 
 
-def install(config: ConfigOption = None, user: UserOption = None) -> None:
+def install(
+    config: ConfigOption = None,
+    user: UserOption = None,
+    hotspot: HotspotOption = None,
+    tv: TvOption = None,
+    dry_run: DryRunOption = False,
+) -> None:
     """Start the kiosk now and at every boot. Asks for your sudo password."""
     from slappad.appliance import install as installer
     from slappad.appliance.service import describe
 
-    service = describe(config, user)
-    installer.install(service)
-    say(f"Wrote {installer.UNIT_PATH}, {installer.RULE_PATH} and {installer.POLKIT_PATH}.")
-    say("The kiosk is running, and starts at every boot.")
-    say("  Its log:    journalctl -u slappad")
-    say("  Its scores: " + shlex.join(["slappad", "scores", *(["--config", str(service.config)] if config else [])]))
-    say("  To undo it: slappad kiosk uninstall")
+    installer.install(describe(config, user), hotspot, tv, dry_run, say)
 
 
-def uninstall() -> None:
-    """Stop the kiosk, and remove what install wrote. Settings and scores stay."""
+def uninstall(dry_run: DryRunOption = False) -> None:
+    """Stop the kiosk, and undo what install did. The program, settings and scores stay."""
     from slappad.appliance import install as installer
 
-    installer.uninstall()
-    say("The kiosk is stopped, and no longer starts at boot. Your settings, records and scores are where they were.")
+    installer.uninstall(dry_run, say=say)

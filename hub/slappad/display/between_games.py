@@ -13,11 +13,11 @@ from slappad.display.font import BOLD, LARGE, REGULAR, TINY, enlarge, is_lettere
 from slappad.display.roster import NAME_WIDTH, Roster, legible
 from slappad.display.seats import SHAPE_ROOM, STRIP_HEIGHT, Seat, draw_strip, shaped_text
 from slappad.plugins import GAMES
-from slappad.table.scene import GameOver, Invite, Join, Leaderboard, Lesson, Menu, Paused, Prompt, Title
+from slappad.table.scene import GameOver, Invite, Join, Leaderboard, Lesson, Menu, Paused, Prompt, Title, Wifi
 
 log = logging.getLogger("slappad")
 
-KioskBody = Title | Join | Menu | Lesson | Prompt | Leaderboard | Invite | Paused | GameOver
+KioskBody = Title | Join | Menu | Lesson | Prompt | Leaderboard | Invite | Wifi | Paused | GameOver
 #: Headings keep this far from the sides, clear of the mute mark.
 _MARGIN = 10
 #: A menu with more options gives a number in place of its dots.
@@ -42,6 +42,8 @@ def draw(canvas: Canvas, body: KioskBody, roster: Roster, pin: str = "") -> None
             _leaderboard(canvas, body, roster)
         case Invite():
             _invite(canvas, body)
+        case Wifi():
+            _wifi(canvas, body)
         case Paused():
             _paused(canvas, body, roster)
         case GameOver():
@@ -201,13 +203,25 @@ def _leaderboard(canvas: Canvas, board: Leaderboard, roster: Roster) -> None:
         canvas.text("-" if row.fastest_ms is None else f"{row.fastest_ms:.0f}", y, x=96, width=32, align="right")
 
 
-def _invite(canvas: Canvas, invite: Invite) -> None:
-    code = _qr_code(invite.url, canvas.height)
-    width = canvas.width - (code.width + 2 if code else 0)
-    if code:
+def _stamp_code(canvas: Canvas, text: str) -> int:
+    """Returns the width that is left for words."""
+    if code := _qr_code(text, canvas.height):
         canvas.stamp(code, canvas.width - code.width, 0)
+    return canvas.width - (code.width + 2 if code else 0)
+
+
+def _wifi(canvas: Canvas, wifi: Wifi) -> None:
+    width = _stamp_code(canvas, wifi.code)
+    canvas.text("Join Wi-Fi", 2, [BOLD, REGULAR], width=width)
+    canvas.paragraph(wifi.name, 0, 12, width, 19)
+    canvas.text("password", 34, [TINY], width=width)
+    canvas.paragraph(wifi.password, 0, 42, width, canvas.height - 42)
+
+
+def _invite(canvas: Canvas, invite: Invite) -> None:
+    width = _stamp_code(canvas, invite.url)
     verb = "play" if invite.to_play else "watch"
-    canvas.paragraph(f"Scan to {verb}" if code else f"{verb.capitalize()} at", 0, 7, width, 18, [BOLD])
+    canvas.paragraph(f"Scan to {verb}" if width < canvas.width else f"{verb.capitalize()} at", 0, 7, width, 18, [BOLD])
     host, colon, port = invite.url.removeprefix("http://").removesuffix("/").rpartition(":")
     whole = host + colon + port
     address = whole if REGULAR.width(whole) <= width else f"{host} {colon}{port}"

@@ -19,6 +19,7 @@ def examine(settings: Settings) -> Iterator[tuple[str, Finding]]:
     with ExitStack() as lit:
         reached = yield from _run("chip", pads.chip, settings)
         reached &= yield from _run("board", pads.board, settings)
+        yield from _run("usb", pads.usb, settings)
         yield from _run("bus", display.bus, settings)
         yield from _run("panel", partial(display.panel, lit=lit), settings)
         if reached:
@@ -39,6 +40,7 @@ def findings(settings: Settings, equipment: Equipment) -> list[tuple[str, Findin
         heard = Finding(State.OK, "the kiosk is listening to them.")
     return [
         ("pads", heard),
+        *_run("usb", pads.usb, settings),
         *_run("bus", display.bus, settings),
         *_run("panel", partial(display.in_use, screens=equipment.screens), settings),
         *_without_hardware(settings),
@@ -46,6 +48,7 @@ def findings(settings: Settings, equipment: Equipment) -> list[tuple[str, Findin
 
 
 def _without_hardware(settings: Settings) -> Iterator[tuple[str, Finding]]:
+    yield from _run("install", extras.installation, settings)
     yield from _run("data", extras.data, settings)
     yield from _run("games", extras.games, settings)
     if settings.mqtt.broker:

@@ -1,4 +1,4 @@
-"""The data folder, the games and the microphone. Play goes on without any one of them."""
+"""The installation, the data folder, the games, the microphone and the broker. Play goes on without any one."""
 
 import os
 import shutil
@@ -8,6 +8,7 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 from tempfile import TemporaryFile
 
+from slappad.appliance import install
 from slappad.config import Settings
 from slappad.config.folder import data_folder
 from slappad.doctor.finding import Finding, State, logged
@@ -19,6 +20,12 @@ from slappad.textfile import is_absent
 MOUNTS = Path("/proc/self/mounts")
 MICROPHONE_WAIT_S = 90
 _MB = 1_000_000
+
+
+def installation(settings: Settings) -> Iterator[Finding]:
+    if unit := install.installed():
+        faults = [Finding(State.WARNING, fault) for fault in install.faults(unit)]
+        yield from faults or [Finding(State.OK, "every step is in place, and the kiosk starts at boot.")]
 
 
 def data(settings: Settings) -> Iterator[Finding]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import tomlkit
+from pydantic import SecretStr
 from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import AoT, Array, Item, Table, Whitespace
 
@@ -31,7 +32,8 @@ class Change:
 
     @property
     def text(self) -> str:
-        return f"0x{self.value:02X}" if self.key == "address" else json.dumps(self.value, ensure_ascii=False)
+        value = self.value.get_secret_value() if isinstance(self.value, SecretStr) else self.value
+        return f"0x{value:02X}" if self.key == "address" else json.dumps(value, ensure_ascii=False)
 
     def __str__(self) -> str:
         return f"{self.section}{f'[{self.place}]' if self.place else ''}.{self.key} = {self.text}"

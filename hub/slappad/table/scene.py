@@ -124,6 +124,21 @@ class Invite:
 
 
 @dataclass(frozen=True, slots=True)
+class Wifi:
+    """How to join the kiosk's own hotspot."""
+
+    name: str
+    password: str
+
+    @property
+    def code(self) -> str:
+        """The text of a QR code that a phone joins by."""
+        from segno.helpers import make_wifi_data
+
+        return make_wifi_data(self.name, self.password, "WPA")
+
+
+@dataclass(frozen=True, slots=True)
 class Paused:
     """The cards are hidden. `countdown` runs just before play resumes."""
 
@@ -143,7 +158,7 @@ class GameOver:
     seconds: int | None = None
 
 
-Body = Blank | Title | Join | Menu | Lesson | Prompt | Leaderboard | Invite | Paused | GameOver | GameView
+Body = Blank | Title | Join | Menu | Lesson | Prompt | Leaderboard | Invite | Wifi | Paused | GameOver | GameView
 
 
 class Showing(NamedTuple):

@@ -17,7 +17,7 @@ from slappad.table.match import Match
 from slappad.table.news import Listener
 from slappad.table.pause_requests import RecentHits
 from slappad.table.replies import Answer, Reply
-from slappad.table.scene import Player, Scores
+from slappad.table.scene import Body, Player, Scores
 from slappad.table.speaker import Speaker
 from slappad.table.stages.base import Outcome, Stage
 from slappad.table.stages.game import CountingIn, InPlay, Over, PauseReason, Pausing
@@ -56,6 +56,8 @@ class Host:
         self.scores = Scores()
         #: What the QR code opens.
         self.tv_url: str | None = None
+        #: What an idle kiosk shows before its invitation, such as how to join its hotspot.
+        self.signs: tuple[Body, ...] = ()
         self.lineup = lineup
         #: How long the winner's screen waits for a rematch.
         self.rematch_s = settings.kiosk.blank_s
