@@ -16,7 +16,7 @@ from paho.mqtt.client import Client
 from paho.mqtt.enums import CallbackAPIVersion
 
 from slappad import config
-from slappad.mqtt.keeper import SharedKeeper
+from slappad.mqtt.sharing import SharedKeeper
 from slappad.scores.file import FILE_NAME, reading
 from tests.bench.row import Row
 from tests.bench.scores import GAMES, LONG_AGO, made_up, store
@@ -28,7 +28,7 @@ LIVE = 20
 #: Twenty tables share this machine's cores.
 PATIENCE_S = 600
 PROCESSES = multiprocessing.get_context("forkserver")
-PROCESSES.set_forkserver_preload([__name__, "slappad.mqtt.session", "slappad.mqtt.sharing"])
+PROCESSES.set_forkserver_preload([__name__, "paho.mqtt.client", "slappad.mqtt.sharing"])
 
 
 def our_table(broker, folder, pipe):

@@ -11,7 +11,7 @@ from paho.mqtt.client import Client
 from paho.mqtt.enums import CallbackAPIVersion
 
 from slappad import config
-from slappad.mqtt.keeper import SharedKeeper
+from slappad.mqtt.sharing import SharedKeeper
 from slappad.scores.night import Moment
 from slappad.table.scene import Scores
 from tests import needs
@@ -99,17 +99,21 @@ class Table:
 
     def skip(self, seconds):
         self.skipped_s += seconds
-        self.keeper.wake()
+        assert self.keeper.catch_up(PATIENCE_S)
 
     def play(self, result):
         saved = threading.Event()
         self.keeper.add(result, saved.set)
         assert saved.wait(PATIENCE_S)
 
+    @property
+    def leaderboards(self):
+        scores = self.scores
+        return scores.tonight, scores.all_time
+
     def wins(self):
         """Tonight's, and all time's."""
-        scores = self.scores
-        return tuple({row.name: row.wins for row in rows if row.wins} for rows in (scores.tonight, scores.all_time))
+        return tuple({row.name: row.wins for row in rows if row.wins} for rows in self.leaderboards)
 
     def close(self):
         self.keeper.close()

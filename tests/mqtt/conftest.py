@@ -2,13 +2,13 @@ from contextlib import ExitStack, closing
 
 import pytest
 
-from slappad.scores import clock
+from slappad.scores import night
 from tests.mqtt.broker import Broker, Listener, Table
 
 
 @pytest.fixture(autouse=True)
 def no_ntp(monkeypatch):
-    monkeypatch.setattr(clock, "clock_is_set", lambda: False)
+    monkeypatch.setattr(night, "clock_is_set", lambda: False)
 
 
 @pytest.fixture

@@ -117,7 +117,7 @@ def test_a_table_that_loses_power_is_marked_offline(slappad, keep, broker, liste
 
 def test_a_game_is_played_and_the_hub_stops_while_the_broker_says_nothing(slappad, board, mute):
     server, section = mute
-    patient = f"import slappad.mqtt.session as session; session.ANSWER_S = 1e6; {MAIN}"
+    patient = f"import slappad.mqtt.connection as mqtt; mqtt.ANSWER_S = 1e6; {MAIN}"
     with slappad(section, *PLAY, code=patient) as hub, server.accept()[0] as client:
         assert b"MQTT" in client.recv(100)
         assert '"result"' in play_a_game(hub, board)

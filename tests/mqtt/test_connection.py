@@ -1,5 +1,7 @@
+import re
 import signal
 import socket
+import ssl
 import subprocess
 import threading
 from contextlib import closing
@@ -11,8 +13,7 @@ from slappad.doctor.finding import State
 from slappad.doctor.mqtt import broker as check_broker
 from slappad.errors import UserError
 from slappad.mqtt import connection as mqtt_connection
-from slappad.mqtt import session
-from slappad.mqtt.connection import MOST_WAITING, MOST_WAITING_BYTES, Mailbox, Packet
+from slappad.mqtt.connection import MOST_WAITING, MOST_WAITING_BYTES, Packet, QueueLimit, Session
 from tests import needs
 from tests.mqtt.broker import Broker, Listener, Table, until
 from tests.scores.test_scores import game
@@ -68,8 +69,37 @@ def test_the_doctor_names_each_fault_and_never_the_password(keep, guarded):
         assert (state, hint in text, PASSWORD in text) == (State.BROKEN, True, False), text
 
 
+MOSQUITTOS_RECIPE = """
+openssl req -new -x509 -days 9 -extensions v3_ca -keyout ca.key -out ca.crt $KEY -subj /CN=Home
+openssl req -new -keyout server.key -out server.csr $KEY -subj /CN=localhost
+openssl x509 -req -in server.csr -CA ca.crt -CAkey ca.key -CAcreateserial -out server.crt -days 9
+"""
+
+
+def test_a_ca_that_python_3_13_refuses_is_mended_by_the_command_in_the_message(keep, tmp_path, monkeypatch):
+    def as_in_3_13(make=ssl.create_default_context, **options):
+        (context := make(**options)).verify_flags |= ssl.VERIFY_X509_STRICT
+        return context
+
+    def run(script):
+        subprocess.run(["sh", "-ec", script], cwd=tmp_path, check=True, capture_output=True)
+
+    def doctor_with(ca):
+        return doctor(broker.section(f"ca_file = '{tmp_path / ca}'").replace("127.0.0.1", "localhost"))
+
+    needs.program("openssl")
+    monkeypatch.setattr(ssl, "create_default_context", as_in_3_13)
+    run(MOSQUITTOS_RECIPE.replace("$KEY", "-newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes"))
+    files = (f"cafile {tmp_path}/ca.crt", f"certfile {tmp_path}/server.crt", f"keyfile {tmp_path}/server.key")
+    broker = keep(Broker(tmp_path, "allow_anonymous true", *files))
+    state, text = doctor_with("ca.crt")
+    assert (state, "no key usage" in text) == (State.BROKEN, True)
+    run(re.search("`(.*)`", text)[1])
+    assert doctor_with("new-ca.crt")[0] is State.OK
+
+
 def test_the_doctor_finds_an_account_that_may_not_write(keep, tmp_path, monkeypatch):
-    monkeypatch.setattr(session, "ANSWER_S", 1)
+    monkeypatch.setattr(mqtt_connection, "ANSWER_S", 1)
     (rules := tmp_path / "acl").write_text("topic read slappad/#\n")
     broker = keep(Broker(tmp_path, "allow_anonymous true", f"acl_file {rules}"))
     assert "read and write slappad/#" in doctor(broker.section())[1]
@@ -87,9 +117,9 @@ def test_a_server_that_is_no_broker_is_told_apart():
 
 
 def test_a_refused_login_is_logged_once_however_often_it_is_tried(keep, tmp_path, guarded, caplog, monkeypatch):
-    tries, real_open = [], session.Session.open
+    tries, real_open = [], Session.open
     monkeypatch.setattr(mqtt_connection, "FIRST_RETRY_S", 0.01)
-    monkeypatch.setattr(session.Session, "open", lambda self, will: tries.append(1) or real_open(self, will))
+    monkeypatch.setattr(Session, "open", lambda self, will: tries.append(1) or real_open(self, will))
     broker, trust = guarded
     table = keep(Table(broker.section(trust, "username = 'you'", LOGIN[1]), tmp_path / "a"))
     table.play(game(1))
@@ -122,7 +152,7 @@ def test_a_frozen_broker_holds_up_nothing_and_what_waits_for_it_is_limited(broke
 
 
 @pytest.mark.parametrize(("size", "most"), [(1, MOST_WAITING), (MOST_WAITING_BYTES // 4, 4)])
-def test_a_mailbox_holds_only_so_much(size, most):
-    mailbox, packet = Mailbox(), Packet("", bytes(size))
-    assert sum(mailbox.put(packet) for _ in range(2 * most)) == most
-    assert [mailbox.get(), mailbox.put(packet), mailbox.put(packet)] == [packet, True, False]
+def test_a_queue_holds_only_so_much(size, most):
+    limit, packet = QueueLimit(), Packet("", bytes(size))
+    assert sum(limit.allows(packet, is_empty=not sent) for sent in range(2 * most)) == most
+    assert limit.allows(packet, is_empty=True)

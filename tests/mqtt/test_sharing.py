@@ -1,22 +1,27 @@
 import json
 import random
+import shutil
 import sqlite3
 import time
+from collections import Counter
 from contextlib import closing
+from dataclasses import asdict
+from functools import partial
 
 import pytest
 
 from slappad.mqtt import connection as mqtt_connection
 from slappad.mqtt import sharing
 from slappad.mqtt.messages import Games, Have, SharedGame, Summary
-from slappad.scores import clock
 from slappad.scores import file as scores_file
+from slappad.scores import night
 from slappad.scores.file import ScoresFile
 from slappad.scores.night import Moment
 from slappad.scores.tables import FinishedGame
 from slappad.table.scene import Standing
+from slappad.testing import VirtualTable
 from tests.mqtt.broker import Broker, Table, until
-from tests.scores.test_released_file import released_file
+from tests.scores.test_released_file import RELEASE_1_1, SAVED, released_file
 from tests.scores.test_scores import HOUR, VERSION_1, game, play, stored
 
 WEEK = 168 * HOUR
@@ -24,7 +29,7 @@ WEEK = 168 * HOUR
 
 def agree(tables, tonight, all_time=None):
     expected = tonight, tonight if all_time is None else all_time
-    until(lambda: all(each.wins() == expected and each.scores == tables[0].scores for each in tables))
+    until(lambda: all(each.wins() == expected and each.leaderboards == tables[0].leaderboards for each in tables))
 
 
 def online(*tables):
@@ -39,7 +44,7 @@ def history(folder, results, ended):
 
 
 def message(*results, age_s=0.0):
-    games = tuple(SharedGame.of(result).model_copy(update={"age_s": age_s}) for result in results)
+    games = tuple(SharedGame.of(result, age_s) for result in results)
     return Games(sender="other", kind="games", games=games).model_dump_json()
 
 
@@ -138,6 +143,38 @@ def test_a_file_that_release_1_0_wrote_reaches_another_table_whole(table, tmp_pa
     assert tables[1].scores.all_time == before
 
 
+def test_a_table_of_release_1_1_with_the_same_games_has_the_same_checksums_and_gets_the_same_page(
+    table, listener, tmp_path
+):
+    have, want, page = map(json.loads, (RELEASE_1_1 / "shared/messages.jsonl").read_text("utf-8").splitlines())
+    shutil.copytree(RELEASE_1_1 / "shared", tmp_path / "a")
+    (a,) = online(table("a", **asdict(SAVED)))
+    assert json.loads(until(lambda: listener.heard("slappad/pi/scores"))[0])["summary"] == have["summary"]
+    for groups in (want["groups"], [1] * 256):
+        listener.publish("slappad/x/scores", json.dumps(want | {"groups": groups, "sender": f"old{groups[0]}"}))
+    same, other = (until(partial(listener.heard, f"slappad/pi/scores/old{first}")) for first in (want["groups"][0], 1))
+    assert json.loads(same[0])["games"] == []
+    ages = {"age_s": pytest.approx(0, abs=3 * 24 * HOUR)}
+    assert json.loads(other[0])["games"] == [game | ages for game in page["games"]]
+    assert a.faults == []
+
+
+def test_a_game_that_was_open_when_its_folder_was_copied_counts_for_each_table_that_finishes_it(table, tmp_path):
+    settings = "[[player]]\nname = 'Ada'\n[[player]]\nname = 'Bo'\n[slamwich]\ntime_limit_s = 20"
+    with VirtualTable(folder=tmp_path / "a", settings=settings) as kiosk:
+        kiosk.press(1).wait(100).press(2).until("game").wait(2000)
+    for copy in "bc":
+        shutil.copytree(tmp_path / "a", tmp_path / copy)
+    wins = Counter()
+    for folder, paces in (("a", {1: 300, 2: 900}), ("b", {1: 900, 2: 300}), ("c", {1: 350, 2: 900})):
+        with VirtualTable(folder=tmp_path / folder, settings=settings) as kiosk:
+            kiosk.wait(500).press(1).until("game").play(paces).wait(100)
+            wins[kiosk.scores.tonight[0].name] += 1
+    tables = [table(folder, boot=Moment.now().boot) for folder in "abc"]
+    agree(tables, wins)
+    assert [row.games for row in tables[0].scores.all_time] == [3, 3]
+
+
 def test_a_game_beyond_the_limits_is_cut_to_them_and_counts_once(table):
     a, b = online(table("a"), table("b"))
     a.play(game("odd id!", "a\x1bb", reactions=(1e9, *[400] * 1001)))
@@ -153,11 +190,11 @@ def test_a_game_beyond_the_limits_is_cut_to_them_and_counts_once(table):
         pytest.param(False, True, 60, False, id="last week, on a clock that has stood still since"),
         pytest.param(True, True, HOUR, True, id="before a reboot, with NTP"),
         pytest.param(True, True, WEEK, False, id="last week, with NTP"),
-        pytest.param(True, True, -WEEK, False, id="dated in the future"),
+        pytest.param(True, True, -WEEK, True, id="dated in the future"),
     ],
 )
 def test_which_games_are_tonights(table, tmp_path, monkeypatch, ntp, booted_again, ago_s, is_tonight):
-    monkeypatch.setattr(clock, "clock_is_set", lambda: ntp)
+    monkeypatch.setattr(night, "clock_is_set", lambda: ntp)
     history(tmp_path / "a", [game(1)], Moment(1e9 - ago_s, "earlier" if booted_again else "a", 30 - ago_s))
     tables = table("a", wall_s=1e9, uptime_s=30), table("b", wall_s=5, uptime_s=5)
     tables[1].play(game(2, "Bo"))
@@ -176,8 +213,8 @@ def test_games_join_tonight_when_ntp_sets_the_clock(table, tmp_path, monkeypatch
     history(tmp_path / "a", [game(1)], Moment(time.time() - HOUR, "earlier", 0))
     a, b = table("a", uptime_s=30), table("b")
     agree([a, b], {}, {"Red": 1})
-    monkeypatch.setattr(clock, "clock_is_set", lambda: True)
-    a.keeper.wake()
+    monkeypatch.setattr(night, "clock_is_set", lambda: True)
+    a.skip(0)
     agree([a, b], {"Red": 1})
 
 

@@ -18,6 +18,7 @@ import pytest
 from slappad import config
 from slappad.errors import UserError
 from slappad.scores.file import FILE_NAME, ScoresFile
+from slappad.scores.night import Moment
 from slappad.table.commands import SeatChoice, Start
 from slappad.table.lineup import header_for
 from slappad.table.scene import Standing
@@ -27,7 +28,7 @@ from tests.records.kiosks import replayed
 from tests.scores.test_released_file import rows
 from tests.scores.test_scores import at, game, play, stored
 from tests.scores.test_scores_command import scores
-from tests.scores.test_scores_faults import REPOSITORY, run_sql
+from tests.scores.test_scores_faults import REPOSITORY
 
 TWINS = Path(__file__).with_name("version-1-twins")
 
@@ -63,16 +64,13 @@ def dump(folder):
 
 
 def test_every_spelling_joins_the_commonest_and_nothing_is_lost(folder, whole):
-    (file := ScoresFile(folder)).settle(at(0))
-    assert (file.fault, file.scores.all_time) == (None, whole)
+    ((last_s,),) = rows(folder / FILE_NAME, "SELECT max(wall_s) FROM games")
+    (file := ScoresFile(folder)).settle(now := Moment(last_s + 600, "next boot", 60))
+    assert (file.fault, file.scores.tonight, file.scores.all_time) == (None, whole, whole)
     assert [(row.games, row.wins) for row in whole] == [(3, 2), (5, 2)]
     assert rows(folder / FILE_NAME, "SELECT name, count(*) FROM players GROUP BY 1") == [("Ada", 5), ("Bo", 3)]
-    nightly = rows(
-        folder / FILE_NAME, "SELECT name, games, wins, fastest_ms, median_ms, slips FROM tallies WHERE night"
-    )
-    assert {Standing(*row) for row in nightly} == set(whole)
     migrated = dump(folder)
-    ScoresFile(folder).settle(at(0))
+    ScoresFile(folder).settle(now)
     assert dump(folder) == migrated
 
 
@@ -85,32 +83,18 @@ def test_the_command_merges_names_in_a_file_that_is_not_migrated_and_leaves_it_a
     assert (folder / FILE_NAME).read_bytes() == (TWINS / FILE_NAME).read_bytes()
 
 
-def test_games_that_release_1_0_adds_after_a_downgrade_are_merged_too(folder):
-    ScoresFile(folder).settle(at(0))
-    # Release 1.0 numbers a name's new reactions on from their count.
-    query = "SELECT max(serial) < reactions FROM reactions JOIN tallies USING (night, name) GROUP BY night, name"
-    assert set(rows(folder / FILE_NAME, query)) == {(1,)}
-    run_sql(
-        folder / FILE_NAME,
-        """INSERT INTO games VALUES (5, 'later', 'spit', 2, 0, 'b', 0);
-        INSERT INTO players VALUES (5, 1, 'BO', 0, 1, 0);
-        INSERT INTO tallies VALUES (0, 'BO', 1, 1, 0, 0, NULL, NULL, 0, 0), (2, 'BO', 1, 1, 0, 0, NULL, NULL, 0, 0);""",
-    )
-    assert [(row.name, row.wins) for row in stored(folder).all_time] == [("Bo", 3), ("Ada", 2)]
-
-
 CUT = """
 import os, pathlib, sys
 from slappad.scores.file import Moment, writing
 with writing(pathlib.Path(sys.argv[1]), check=True) as tables:
     # With no cache, each change goes to the disk at once.
     tables.sql.execute("PRAGMA cache_size = 0")
-    tables.sql.set_trace_callback(lambda statement: statement.startswith(sys.argv[2]) and os.kill(os.getpid(), 9))
+    tables.sql.set_trace_callback(lambda sql: sql.lstrip().startswith(sys.argv[2]) and os.kill(os.getpid(), 9))
     tables.write([], Moment.now())
 """
 
 
-@pytest.mark.parametrize("before", ["CREATE TABLE strangers", "UPDATE reactions", "COMMIT"])
+@pytest.mark.parametrize("before", ["PRAGMA user_version =", "UPDATE tallies", "COMMIT"])
 def test_a_power_cut_during_the_migration_leaves_the_old_file_to_migrate_again(folder, whole, before):
     old = dump(folder)
     assert subprocess.run([sys.executable, "-c", CUT, folder / FILE_NAME, before]).returncode == -signal.SIGKILL

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from slappad.scores import clock
+from slappad.scores import night
 from slappad.scores.night import SameNight, same_night
 from tests.scores.test_people import Hub, answer
 from tests.scores.test_scores import HOUR, at, game, wins
@@ -107,11 +107,11 @@ def test_a_night_that_was_kept_survives_the_clock_being_set_and_a_reboot(hub):
     ],
 )
 def test_which_clocks_are_believed(tmp_path, monkeypatch, chip_behind_s, timesyncd, kernel, is_set):
-    monkeypatch.setattr(clock.sys, "platform", "linux")
-    monkeypatch.setattr(clock, "_chip_agrees", clock._chip_agrees.__wrapped__)
-    monkeypatch.setattr(clock, "_CHIP", tmp_path / "since_epoch")
-    monkeypatch.setattr(clock, "_SYNCHRONISED", tmp_path if timesyncd else tmp_path / "absent")
-    monkeypatch.setattr(clock, "_kernel_is_synchronised", lambda: kernel)
+    monkeypatch.setattr(night.sys, "platform", "linux")
+    monkeypatch.setattr(night, "_chip_agrees", night._chip_agrees.__wrapped__)
+    monkeypatch.setattr(night, "_CHIP", tmp_path / "since_epoch")
+    monkeypatch.setattr(night, "_SYNCHRONISED", tmp_path if timesyncd else tmp_path / "absent")
+    monkeypatch.setattr(night, "_kernel_is_synchronised", lambda: kernel)
     if chip_behind_s:
-        clock._CHIP.write_text(f"{time.time() - chip_behind_s:.0f}\n")
-    assert clock.clock_is_set() is is_set
+        night._CHIP.write_text(f"{time.time() - chip_behind_s:.0f}\n")
+    assert night.clock_is_set() is is_set

@@ -13,6 +13,7 @@ from slappad.scores.answers import KnownName, OwnResults, PlayedGame, Ranked
 from slappad.scores.file import FILE_NAME
 from slappad.scores.keeper import ScoreKeeper
 from slappad.scores.night import Moment
+from slappad.table.header import Header, Live
 from slappad.table.result import GameResult, PlayerResult
 from slappad.table.scene import Standing
 from tests.scores.test_scores import PATIENCE_S, at, game, stored, wins
@@ -30,8 +31,8 @@ def answer(future):
 
 
 class Hub:
-    def __init__(self, folder):
-        self.folder, self.now, self.faults, self.keeper = folder, at(0), [], None
+    def __init__(self, folder, now=None):
+        self.folder, self.now, self.faults, self.keeper = folder, now or at(0), [], None
         self.restart()
 
     def restart(self, now=None):
@@ -117,6 +118,33 @@ def test_edits_show_at_once_on_a_failing_disk_and_are_saved_in_order_when_it_is_
     assert {row.name: row.wins for row in shown.all_time} == {"Ada": 2, "Adda": 1}
     assert hub.scores == stored(hub.folder) == shown
     assert hub.faults == ["Scores: file locked", None]
+
+
+def test_a_resumed_game_counts_once_and_keeps_the_names_given_before_and_after(hub):
+    header = Header.model_construct(live=Live.model_construct(id="1"))
+    hub.keeper.rename("Adda", "Ada", ["1"])
+    for _ in range(2):
+        hub.restart()
+        hub.keeper.resume(header)
+    result = game(1, "Adda")
+    result = replace(result, players=(result.players[0], replace(result.players[1], stranger=True)))
+    hub.play(result)
+    hub.restart()
+    hub.keeper.resume(header)
+    hub.play(result)
+    hub.keeper.name_player("1", 2, "Bo")
+    assert [(row.name, row.games) for row in hub.scores.all_time] == [("Ada", 1), ("Bo", 1)]
+
+
+def test_damage_is_shown_for_a_minute_whatever_the_pages_ask(tmp_path):
+    (tmp_path / FILE_NAME).write_text("not a database" * 50)
+    with closing(Hub(tmp_path)) as hub:
+        answer(hub.keeper.names())
+        hub.play(game(1))
+        hub.now = at(59 / 3600)
+        assert (wins(hub.scores.tonight), hub.faults) == ({"Red": 1}, ["Scores were damaged"])
+        hub.now = at(61 / 3600)
+        assert (wins(hub.scores.tonight), hub.faults) == ({"Red": 1}, ["Scores were damaged", None])
 
 
 def test_a_rename_merges_every_night_and_frees_the_old_name(hub):
@@ -205,13 +233,13 @@ def test_the_download_is_what_the_command_prints(hub, monkeypatch):
 
 def test_a_file_that_cannot_be_read_is_explained(hub):
     assert not hub.scores.all_time
-    run_sql(hub.folder / FILE_NAME, "PRAGMA user_version = 2")
+    run_sql(hub.folder / FILE_NAME, "PRAGMA user_version = 3")
     with pytest.raises(UserError, match="Upgrade slappad"):
         answer(hub.keeper.names())
 
 
 def test_a_keeper_that_is_swamped_or_closed_refuses_at_once(tmp_path, monkeypatch):
-    monkeypatch.setattr(scores_keeper, "MOST_WAITING", 2)
+    monkeypatch.setattr(scores_keeper, "MOST_WAITING", 3)
     with ExitStack() as stack:
         keeper = stack.enter_context(closing(ScoreKeeper(tmp_path, print, print)))
         *taken, refused = (keeper.names() for _ in range(3))

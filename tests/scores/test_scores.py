@@ -248,19 +248,6 @@ def test_tallies_that_disagree_with_the_reactions_are_mended_by_the_next_game(tm
     assert not list(tmp_path.glob("*damaged*"))
 
 
-def test_the_middle_reaction_is_where_release_1_0_looks_for_it(tmp_path):
-    for number, reactions in enumerate([(400, 400, 300), (400, 900, 400)]):
-        play(ScoresFile(tmp_path), game(number, reactions=reactions))
-    with closing(sqlite3.connect(tmp_path / "scores.sqlite3")) as sql:
-        red = "WHERE night = 0 AND name = 'Red'"
-        ordered = sql.execute(f"SELECT ms, serial FROM reactions {red} ORDER BY ms, serial").fetchall()
-        assert sql.execute(f"SELECT reactions, middle_ms, middle_serial FROM tallies {red}").fetchone() == (
-            6,
-            *ordered[2],
-        )
-        assert max(serial for _, serial in ordered) < 6
-
-
 def test_the_keeper_reports_stored_scores_first_and_flushes_on_close(tmp_path):
     play(ScoresFile(tmp_path), game(1))
     calls = []

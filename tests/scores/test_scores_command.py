@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from rich.cells import cell_len
 
-from slappad.scores.export import as_csv
+from slappad.scores.answers import as_csv
 from slappad.scores.file import ScoresFile
 from slappad.scores.night import Moment
 from slappad.table.scene import Scores, Standing

@@ -55,7 +55,7 @@ def test_a_damaged_database_is_set_aside_and_scores_start_afresh(tmp_path, datab
     assert (file.fault, wins(stored(tmp_path).all_time)) == (ScoresFault.DAMAGED, {"Red": 1})
     assert (tmp_path / "scores-damaged-1.sqlite3").stat().st_size
     assert "scores-damaged-1.sqlite3" in caplog.text
-    file.settle(at(0))
+    file.settle(at(0.1))
     assert file.fault is None
 
 
@@ -79,7 +79,7 @@ def test_a_file_that_is_harmed_during_the_party_is_replaced(tmp_path, database, 
 
 
 def test_a_newer_schema_is_left_untouched(tmp_path, database):
-    run_sql(database, "DROP TABLE tallies; PRAGMA user_version = 2")
+    run_sql(database, "DROP TABLE tallies; PRAGMA user_version = 3")
     before, file = database.read_bytes(), ScoresFile(tmp_path)
     assert not play(file, game(1, "Green"))
     assert (file.fault, wins(file.scores.tonight)) == (ScoresFault.NEWER, {"Green": 1})

@@ -3,7 +3,7 @@
 from types import MappingProxyType
 
 #: The modules here that change today's classes as they are imported.
-ADAPTERS = ("scores", "table")
+ADAPTERS = ("table",)
 
 #: Each module that has gone or has lost names, and those that have them now.
 _MOVED = {
@@ -102,8 +102,10 @@ _RENAMED = {
     "setup.ear:Ear": "setup.strikes:StrikeFinder",
     "setup.run:Listener": "setup.run:OpenPads",
     "setup.run:SPIT_PLAYERS": "setup.run:PLAYERS_WITH_COLUMNS",
+    "store.scores:log": "scores.file",
     "store.scores_book:Book": "scores.tables:ScoreTables",
     "store.scores_book:Entry": "scores.tables:FinishedGame",
+    "store.scores_book:VERSION": "_compat.scores",
     "store.scores_file:Fault": "scores.file:ScoresFault",
     "store.scores_ledger:Ledger": "scores.file:ScoresFile",
     "store.scores_tally:Tally": "_compat.scores:OldTally",

@@ -1,23 +1,19 @@
-"""The scores' faults, which were their own words, and the running median, which programs may still use."""
+"""The running median of 1.0's scores, which programs may still use."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from slappad.scores.file import NOTICES, REMEDIES, ScoresFault
 from slappad.table.result import PlayerResult
 from slappad.table.scene import Standing
 
 #: Milliseconds, and a serial number that gives equal reactions an order.
 Reaction = tuple[float, int]
-
-for _fault in ScoresFault:
-    _words = NOTICES[_fault], REMEDIES[_fault]
-    vars(_fault).update(_value_=_words, notice=_words[0], remedy=_words[1])
-    ScoresFault._value2member_map_[_words] = _fault
+#: Of the file that 1.0 wrote.
+VERSION = 1
 
 
 class OldTally(NamedTuple):
-    """The fields are the columns of the `tallies` table."""
+    """The fields are the columns of 1.0's `tallies` table."""
 
     name: str
     games: int = 0

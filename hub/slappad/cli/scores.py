@@ -28,32 +28,26 @@ def scores(
     """Print tonight's and all-time scores."""
     from slappad.config import load
     from slappad.config.folder import data_folder
-    from slappad.scores import export
-    from slappad.scores.file import FILE_NAME, REMEDIES, ScoresError, reading
+    from slappad.scores import answers
+    from slappad.scores.file import FILE_NAME, ScoresError, reading
     from slappad.scores.night import Moment
 
     if as_json and as_csv:
         raise UserError("give --json or --csv, not both")
-    settings = load(config)
-    path = data_folder(settings) / FILE_NAME
+    path = data_folder(load(config)) / FILE_NAME
     try:
         with reading(path) as tables:
-            if settings.mqtt.broker:
-                from slappad.mqtt.store import shared_scores
-
-                found = shared_scores(tables, Moment.now())
-            else:
-                found, _ = tables.read(Moment.now())
+            found, _ = tables.read(Moment.now())
     except ScoresError as error:
-        raise UserError(f"{path} cannot be read: {error}. {REMEDIES[error.fault]}.") from None
+        raise UserError(f"{path} cannot be read: {error}. {error.fault.remedy}.") from None
     if as_json:
-        for row in export.as_rows(found):
+        for row in answers.as_rows(found):
             say_json(row)
     elif as_csv:
         # Excel knows UTF-8 only by a mark at the file's start, which a program on a pipe would take for text.
         output = os.fstat(sys.stdout.fileno())
         starts_a_file = stat.S_ISREG(output.st_mode) and not output.st_size
-        sys.stdout.buffer.write(export.as_csv(found).encode("utf-8-sig" if starts_a_file else "utf-8"))
+        sys.stdout.buffer.write(answers.as_csv(found).encode("utf-8-sig" if starts_a_file else "utf-8"))
         sys.stdout.flush()
     else:
         _table("Tonight", found.tonight)

@@ -1,14 +1,13 @@
 """What tables send each other about the scores, and its limits."""
 
-import re
 import unicodedata
-from hashlib import sha256
 from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
 from slappad.errors import printable
 from slappad.schema import LONGEST_NAME
+from slappad.scores.tables import SHARED_ID, shared_id
 from slappad.table.result import GameResult, PlayerResult
 
 LARGEST_MESSAGE = 256 * 1024
@@ -20,7 +19,6 @@ SLOWEST_MS = 3_600_000
 OLDEST_S = 4_000_000_000
 #: Games are sorted by a key of 62 bits, and compared in groups that share its first 8.
 GROUPS, GROUP_SHIFT = 256, 54
-_ID = r"^[A-Za-z0-9_-]{1,64}$"
 
 
 def _plain(text: str) -> str:
@@ -32,14 +30,6 @@ def _plain(text: str) -> str:
 
 def _made_plain(text: str) -> str:
     return unicodedata.normalize("NFC", printable(text)).strip()[:LONGEST_NAME] or "?"
-
-
-def _shared_id(game_id: str) -> str:
-    return game_id if re.fullmatch(_ID, game_id) else sha256(game_id.encode()).hexdigest()
-
-
-def key_of(game_id: str) -> int:
-    return int.from_bytes(sha256(_shared_id(game_id).encode()).digest()[:8]) >> 2
 
 
 _Plain = Annotated[str, Field(max_length=LONGEST_NAME), AfterValidator(_plain)]
@@ -60,14 +50,14 @@ class SharedPlayer(_Strict):
 
 
 class SharedGame(_Strict):
-    id: str = Field(pattern=_ID)
+    id: str = Field(pattern=SHARED_ID)
     game: _Plain
     players: tuple[SharedPlayer, ...] = Field(max_length=MOST_PLAYERS)
     #: How long ago it ended, if the sender can be sure. An age needs no two clocks to agree.
     age_s: float | None = Field(default=None, ge=0, le=OLDEST_S)
 
     @classmethod
-    def of(cls, result: GameResult) -> Self:
+    def of(cls, result: GameResult, age_s: float | None = None) -> Self:
         """Cut to the limits, since a game that others refused would keep the tables apart for good."""
         players = tuple(
             SharedPlayer(
@@ -80,13 +70,7 @@ class SharedGame(_Strict):
             )
             for each in result.players[:MOST_PLAYERS]
         )
-        return cls(id=_shared_id(result.id), game=_made_plain(result.game), players=players)
-
-    def with_name(self, seat: int, name: str) -> Self:
-        """The same game, once the stranger in this seat has said who they are."""
-        players = list(self.players)
-        players[seat - 1] = players[seat - 1].model_copy(update={"name": _made_plain(name), "stranger": False})
-        return self.model_copy(update={"players": tuple(players)})
+        return cls(id=shared_id(result.id), game=_made_plain(result.game), players=players, age_s=age_s)
 
     @property
     def result(self) -> GameResult:
@@ -107,7 +91,7 @@ class Summary(_Strict):
 
 
 class _Message(_Strict):
-    sender: str = Field(pattern=_ID)
+    sender: str = Field(pattern=SHARED_ID)
 
 
 class Have(_Message):

@@ -4,24 +4,74 @@ The broker stores nothing. Each game is sent once as it ends, and each table say
 lacks something asks another for it, a page at a time, so no queue on the way ever holds more than a page for it.
 """
 
+import json
 from collections import deque
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
+from slappad.config.mqtt import MqttSettings
 from slappad.mqtt.connection import Connection, Packet
-from slappad.mqtt.messages import GROUPS, Games, Have, Message, SharedGame, Summary, Want, key_of, parse_message
-from slappad.mqtt.store import SharedTables
-from slappad.scores.edits import Edit
-from slappad.scores.file import Saved, ScoresFile
-from slappad.scores.keeper import RETRY_S
+from slappad.mqtt.messages import (
+    GROUP_SHIFT,
+    GROUPS,
+    MOST_GAMES,
+    MOST_PLAYERS,
+    OLDEST_S,
+    Games,
+    Have,
+    Message,
+    SharedGame,
+    Summary,
+    Want,
+    parse_message,
+)
+from slappad.scores.file import Saved, ScoresFault, ScoresFile
+from slappad.scores.keeper import RETRY_S, ScoreKeeper
 from slappad.scores.night import JUMP_S, Moment
-from slappad.scores.tables import Change, FinishedGame, ScoreTables
+from slappad.scores.tables import AGE, Change, ScoreTables
 from slappad.table.result import GameResult
+from slappad.table.scene import Scores
 
 HAVE_EVERY_S = 30
 ANSWER_S = 10
+#: How often it looks for an answer that is overdue.
+_LOOK_S = 2.0
 _MOST_TABLES = 100
+_PAGE_BYTES = 128 * 1024
+_CHECKSUMS = f"""
+SELECT key >> {GROUP_SHIFT}, count(*), sum(key & 0xFFFFFFFF), sum(tonight), sum(tonight * (key & 0xFFFFFFFF))
+FROM (SELECT key, number IN (SELECT value FROM json_each(?)) AS tonight FROM games) GROUP BY 1
+"""
+_STRANGERS = f"""
+SELECT key >> {GROUP_SHIFT}, sum((key >> seat) & 0xFFFFFFFF) FROM players JOIN games ON number = players.game
+WHERE stranger AND bot = 0 AND seat <= {MOST_PLAYERS} GROUP BY 1
+"""
+
+
+class SharedKeeper(ScoreKeeper):
+    """A score keeper whose games are those of every table on the broker."""
+
+    def __init__(
+        self,
+        settings: MqttSettings,
+        folder: Path,
+        on_scores: Callable[[Scores], None],
+        on_fault: Callable[[str | None], None],
+        *,
+        clock: Callable[[], Moment] = Moment.now,
+    ) -> None:
+        super().__init__(folder, on_scores, on_fault, clock=clock, retry_s=_LOOK_S)
+        self.connection = Connection(settings, self._worker.wake)
+        self._file = SharedFile(self.connection, folder)
+
+    def open(self) -> None:
+        super().open()
+        self.connection.open()
+
+    def close(self) -> None:
+        super().close()
+        self.connection.close()
 
 
 @dataclass
@@ -48,57 +98,38 @@ class SharedFile(ScoresFile):
         self._downloaded: deque[tuple[Summary, Summary]] = deque(maxlen=_MOST_TABLES)
         self._logins = 0
         self._announced: Moment | None = None
-        #: None when the file must be opened at once.
-        self._settled: Moment | None = None
-        self._night_left_s: float | None = None
-
-    def add(self, result: GameResult, ended: Moment, saved: Saved) -> None:
-        super().add(result, ended, saved)
-        self._settled = None
-
-    def edit(self, edit: Edit) -> None:
-        super().edit(edit)
-        self._settled = None
+        self._tried = 0
 
     def due(self, now: Moment) -> bool:
         """Also reads the mail, and answers what needs no disk."""
-        packets = self._connection.inbox.get_all()
-        if self.fault:
+        inbox = self._connection.inbox
+        packets = [inbox.popleft() for _ in range(len(inbox))]
+        if self._settled and self._is_failing():
             # What is passed over now is fetched once it can be stored.
             self._announced = None
-            return self._settled is None or now.seconds_since(self._settled) >= RETRY_S
+            return len(self._unsaved) > self._tried or now.seconds_since(self._settled) >= RETRY_S
         if self._logins != self._connection.logins:
             self._logins, self._announced, self._download = self._connection.logins, None, None
         for packet in packets:
             self._hear(packet)
-        if self._settled is None:
-            return True
-        if self._is_out_of_date(self._settled, now):
+        if self._night_has_moved(now):
             self._announced = None
-            return True
-        if self._arrived or self._wants:
+        if super().due(now) or self._arrived or self._wants:
             return True
         self._speak(now)
         return False
 
     def settle(self, now: Moment) -> list[Saved]:
-        self._settled = now
         saved = super().settle(now)
-        self._arrived, self._wants = [], {}
-        if self.fault:
+        self._arrived, self._wants, self._tried = [], {}, len(self._unsaved)
+        if self._is_failing():
             self._download = None
         else:
             self._speak(now)
         return saved
 
-    def _is_out_of_date(self, then: Moment, now: Moment) -> bool:
-        """Whether tonight may no longer be the same games."""
-        passed_s = now.seconds_since(then)
-        return (
-            (self._night_left_s is not None and passed_s >= self._night_left_s)
-            or abs(now.wall_s - then.wall_s - passed_s) > JUMP_S
-            or now.trusted != then.trusted
-        )
+    def _is_failing(self) -> bool:
+        return self.fault not in (None, ScoresFault.DAMAGED)
 
     def _hear(self, packet: Packet) -> None:
         try:
@@ -160,19 +191,75 @@ class SharedFile(ScoresFile):
         self._connection.publish(topics.to(to) if to else topics.to_all, message.model_dump_json())
 
     def _save(self, tables: ScoreTables, changes: Sequence[Change], now: Moment) -> None:
-        shared = SharedTables(tables.sql)
-        if self._arrived:
-            shared.receive(self._arrived, now)
-        super()._save(shared, changes, now)
-        self._summary, self._groups = shared.checksums()
-        self._night_left_s = shared.night_left_s(now)
-        ended = [key_of(each.result.id) for each in changes if isinstance(each, FinishedGame)]
-        for key in dict.fromkeys((*ended, *shared.named)):
-            self._send(Games(sender=self._me, kind="games", games=(shared.game(key, now),)))
-        for sender, want in self._wants.items():
-            differing = (group for group in range(GROUPS) if want.groups[group] != self._groups[group])
-            page, start = shared.page(differing, want.start, now)
-            self._send(Games(sender=self._me, kind="page", games=tuple(page), next=start), sender)
+        def take_in(tables: ScoreTables) -> None:
+            for game in self._arrived:
+                _take_in(tables, game, now)
+            tables.changed.clear()
 
-    def _kind(self, tables: ScoreTables) -> ScoreTables:
-        return SharedTables(tables.sql, is_written=not self.fault and self._settled is not None)
+        super()._save(tables, [take_in, *changes], now)
+        with tables.sql:
+            tables.sql.execute("BEGIN")
+            self._summary, self._groups = _checksums(tables, now)
+            for number in sorted(tables.changed):
+                self._send(Games(sender=self._me, kind="games", games=(_to_send(tables, number, now),)))
+            for sender, want in self._wants.items():
+                differing = (group for group in range(GROUPS) if want.groups[group] != self._groups[group])
+                page, start = _page(tables, differing, want.start, now)
+                self._send(Games(sender=self._me, kind="page", games=tuple(page), next=start), sender)
+
+
+def _take_in(tables: ScoreTables, game: SharedGame, now: Moment) -> None:
+    """Of a game that is here already, only its age and the names of its strangers are taken."""
+    if number := tables.number_of(game.id):
+        for seat, each in enumerate(game.players, 1):
+            if not (each.stranger or each.bot):
+                tables.credit(number, seat, each.name, sent_as=each.name)
+    else:
+        # A rename here goes for games that had ended by then, however late they come.
+        since = 0 if game.age_s is None else tables.people.renames_before(game.age_s, now)
+        players = tuple(replace(each, name=tables.people.renamed(each.name, since)) for each in game.result.players)
+        number = tables.store(GameResult(game.id, game.game, players), None, (each.name for each in game.players))
+    if game.age_s is not None:
+        # A clock that was not yet set can only have dated a game too early, so the least age is the truest.
+        tables.sql.execute(
+            "UPDATE games SET wall_s = :wall_s - :age_s, boot = :boot, uptime_s = :uptime_s - :age_s "
+            f"WHERE number = :number AND coalesce({AGE} > :age_s + {JUMP_S}, TRUE)",
+            asdict(now) | {"number": number, "age_s": game.age_s},
+        )
+
+
+def _to_send(tables: ScoreTables, number: int, now: Moment) -> SharedGame:
+    """A game always travels with the names that it first had, so that a rename here changes no other table."""
+    tables.sql.execute("UPDATE players SET sent_as = name WHERE game = ? AND sent_as IS NULL", (number,))
+    query = f"SELECT id, game, min({AGE}, {OLDEST_S}) FROM games WHERE number = :number"
+    game_id, game, age_s = tables.sql.execute(query, asdict(now) | {"number": number}).fetchone()
+    return SharedGame.of(GameResult(game_id, game, tables.players(number, "sent_as")), age_s)
+
+
+def _page(tables: ScoreTables, groups: Iterable[int], start: int, now: Moment) -> tuple[list[SharedGame], int | None]:
+    """As many games of these groups as go in a message, and the key of the first that is left."""
+    games: list[SharedGame] = []
+    room = _PAGE_BYTES
+    for group in groups:
+        query = "SELECT number, key FROM games WHERE key >= ? AND key < ? ORDER BY key"
+        bounds = max(start, group << GROUP_SHIFT), group + 1 << GROUP_SHIFT
+        for number, key in tables.sql.execute(query, bounds).fetchall():
+            game = _to_send(tables, number, now)
+            room -= len(game.model_dump_json().encode())
+            if games and (room < 0 or len(games) == MOST_GAMES):
+                return games, key
+            games.append(game)
+    return games, None
+
+
+def _checksums(tables: ScoreTables, now: Moment) -> tuple[Summary, tuple[int, ...]]:
+    """Of all the games, and of each group. A group's also tells which of its games are tonight's."""
+    rows = tables.sql.execute(_CHECKSUMS, (json.dumps(list(tables.latest_run(now))),)).fetchall()
+    totals, groups = [sum(row[column] for row in rows) for column in (1, 2, 3, 4)], [0] * GROUPS
+    for group, _, checksum, _, tonight_checksum in rows:
+        groups[group] = checksum + tonight_checksum
+    # So that a table which missed a stranger's name fetches that game again.
+    for group, checksum in tables.sql.execute(_STRANGERS):
+        groups[group] += checksum
+        totals[1] += checksum
+    return Summary(**dict(zip(Summary.model_fields, totals, strict=True))), tuple(each % 2**32 for each in groups)

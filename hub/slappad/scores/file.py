@@ -1,27 +1,30 @@
 """The scores' file: opens it, tells what is wrong with it, and holds games back until it can be written."""
 
 import errno
+import json
 import logging
 import math
 import os
 import shutil
 import sqlite3
+import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import replace
-from enum import Enum, auto
+from enum import Enum
 from itertools import count
 from pathlib import Path
 
-from slappad.scores.edits import Edit, storable_name
 from slappad.scores.night import Moment, Night
-from slappad.scores.tables import SCHEMA, VERSION, Change, FinishedGame, ScoreTables
+from slappad.scores.tables import SCHEMA, VERSION, Change, Edit, FinishedGame, ScoreTables
 from slappad.table.result import GameResult, PlayerResult
 from slappad.table.scene import Scores
 
 FILE_NAME = "scores.sqlite3"
 ROWS = 20
 MOST_UNSAVED = 500
+#: How long the screens say that a damaged file was set aside.
+DAMAGE_SHOWN_S = 60
 _LOCK_WAIT_S = 0.5
 #: SQLite cannot so much as open a WAL database with less room than this.
 _LEAST_ROOM = 64 * 1024
@@ -33,31 +36,17 @@ log = logging.getLogger("slappad")
 
 
 class ScoresFault(Enum):
-    FULL = auto()
-    READ_ONLY = auto()
-    LOCKED = auto()
-    NEWER = auto()
-    DAMAGED = auto()
-    DISK = auto()
+    FULL = "Scores: disk full", "Free some space"
+    READ_ONLY = "Scores: read-only", "Make the folder writable, or set store.folder to one that is"
+    LOCKED = "Scores: file locked", "Close the program that has it open"
+    NEWER = "Scores: file too new", "Upgrade slappad"
+    DAMAGED = "Scores were damaged", "The next game played sets it aside and starts afresh"
+    DISK = "Scores: disk error", "Check the disk, and that store.folder is a folder"
 
-
-#: Few enough words for the panel.
-NOTICES = {
-    ScoresFault.FULL: "Scores: disk full",
-    ScoresFault.READ_ONLY: "Scores: read-only",
-    ScoresFault.LOCKED: "Scores: file locked",
-    ScoresFault.NEWER: "Scores: file too new",
-    ScoresFault.DAMAGED: "Scores were damaged",
-    ScoresFault.DISK: "Scores: disk error",
-}
-REMEDIES = {
-    ScoresFault.FULL: "Free some space",
-    ScoresFault.READ_ONLY: "Make the folder writable, or set store.folder to one that is",
-    ScoresFault.LOCKED: "Close the program that has it open",
-    ScoresFault.NEWER: "Upgrade slappad",
-    ScoresFault.DAMAGED: "The next game played sets it aside and starts afresh",
-    ScoresFault.DISK: "Check the disk, and that store.folder is a folder",
-}
+    def __init__(self, notice: str, remedy: str) -> None:
+        #: Few enough words for the panel.
+        self.notice = notice
+        self.remedy = remedy
 
 
 class ScoresError(Exception):
@@ -81,7 +70,8 @@ class ScoresFile:
         self._edits = count()
         self._checked = False
         self._night = Night()
-        self._tonight: tuple[int, bool] | None = None
+        self._settled: Moment | None = None
+        self._set_aside: Moment | None = None
 
     def add(self, result: GameResult, ended: Moment, saved: Saved) -> None:
         game = FinishedGame(replace(result, players=tuple(map(_storable, result.players))), ended)
@@ -94,40 +84,48 @@ class ScoresFile:
     @contextmanager
     def view(self, now: Moment) -> Iterator[ScoreTables]:
         """The file's tables, with all that is unsaved. Raises `ScoresError` if it cannot be read."""
-        with reading(self._path) as tables, self._kind(tables).view(now, self._waiting()) as view:
+        with reading(self._path) as tables, tables.view(now, self._waiting()) as view:
             yield view
 
     def due(self, now: Moment) -> bool:
         """Whether `settle` has anything to do. It spares an idle table's SD card."""
-        night = self._night
-        return (
-            bool(self._unsaved or self.fault) or self._night_at(now) != self._tonight or night.corrected(now) != night
-        )
+        return bool(self._unsaved) or self.fault is not self._recent_damage(now) or self._night_has_moved(now)
 
     def settle(self, now: Moment) -> list[Saved]:
         """Write what can be written, bring `scores` and `fault` up to date, and return the calls that are now owed."""
+        self._settled = now
         try:
-            self.fault = self._write_or_start_afresh(now)
+            self._write_or_start_afresh(now)
         except ScoresError as error:
             if error.fault is not self.fault:
-                log.warning("Scores cannot be saved in %s: %s. %s.", self._path, error, REMEDIES[error.fault])
+                log.warning("Scores cannot be saved in %s: %s. %s.", self._path, error, error.fault.remedy)
             self.fault = error.fault
             self._show_unsaved(now)
             return []
+        self.fault = self._recent_damage(now)
         written, self._unsaved = self._unsaved, {}
         return [saved for _, calls in written.values() for saved in calls]
 
-    def _write_or_start_afresh(self, now: Moment) -> ScoresFault | None:
+    def _night_has_moved(self, now: Moment) -> bool:
+        """Whether, by the clock alone, tonight may no longer be the same games."""
+        night, then = self._night, self._settled
+        if then is None or then.trusted != now.trusted or night.corrected(now) != night:
+            return True
+        return (night.number_at(then), night.in_doubt(then)) != (night.number_at(now), night.in_doubt(now))
+
+    def _recent_damage(self, now: Moment) -> ScoresFault | None:
+        is_recent = self._set_aside and now.seconds_since(self._set_aside) < DAMAGE_SHOWN_S
+        return ScoresFault.DAMAGED if is_recent else None
+
+    def _write_or_start_afresh(self, now: Moment) -> None:
         try:
             self._write(now)
         except ScoresError as error:
             if error.fault is not ScoresFault.DAMAGED:
                 raise
-            aside = set_aside(self._path)
+            aside, self._set_aside = set_aside(self._path), now
             log.warning("%s is damaged: %s. It is kept as %s, and scores start afresh.", self._path, error, aside.name)
             self._write(now)
-            return ScoresFault.DAMAGED
-        return None
 
     def _write(self, now: Moment) -> None:
         with writing(self._path, check=not self._checked) as tables:
@@ -137,15 +135,9 @@ class ScoresFile:
     def _waiting(self) -> list[Change]:
         return [change for change, _ in self._unsaved.values()]
 
-    def _kind(self, tables: ScoreTables) -> ScoreTables:
-        return tables
-
-    def _night_at(self, now: Moment) -> tuple[int, bool]:
-        return self._night.number_at(now), self._night.in_doubt(now)
-
     def _save(self, tables: ScoreTables, changes: Sequence[Change], now: Moment) -> None:
         tables.write(changes, now)
-        self._read(tables, (), now)
+        self.scores, self._night = tables.read(now, ROWS)
 
     def _show_unsaved(self, now: Moment) -> None:
         for oldest in list(self._unsaved)[:-MOST_UNSAVED]:
@@ -154,14 +146,15 @@ class ScoresFile:
             del self._unsaved[oldest]
         try:
             with reading(self._path) as tables:
-                self._read(self._kind(tables), self._waiting(), now)
+                self.scores, self._night = tables.read(now, ROWS, self._waiting())
         except ScoresError:
             with empty() as tables:
-                self._read(self._kind(tables), self._waiting(), now)
+                self.scores, self._night = tables.read(now, ROWS, self._waiting())
 
-    def _read(self, tables: ScoreTables, unsaved: Sequence[Change], now: Moment) -> None:
-        self.scores, self._night = tables.read(now, ROWS, unsaved)
-        self._tonight = self._night_at(now)
+
+def storable_name(name: str) -> str:
+    """One spelling for each accent, and nothing that UTF-8 cannot hold."""
+    return unicodedata.normalize("NFC", name.encode(errors="replace").decode())
 
 
 def _storable(player: PlayerResult) -> PlayerResult:
@@ -266,7 +259,7 @@ def _version(sql: sqlite3.Connection) -> int:
 def _diagnosing(path: Path) -> Iterator[None]:
     try:
         yield
-    except (sqlite3.Error, OSError, UnicodeDecodeError) as error:
+    except (sqlite3.Error, OSError, UnicodeDecodeError, json.JSONDecodeError) as error:
         raise ScoresError(_fault(error, path), getattr(error, "strerror", None) or error) from error
 
 

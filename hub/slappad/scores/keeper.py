@@ -1,42 +1,31 @@
 """Keeps the scores on a thread of its own, because an SD card can stall for seconds."""
 
-import logging
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future
-from contextlib import suppress
-from dataclasses import replace
-from functools import partial
 from pathlib import Path
-from queue import Empty, SimpleQueue
-from threading import Event, Lock, Thread
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from secrets import token_hex
+from typing import TypeVar
 
 from slappad.errors import UserError
 from slappad.names import guest_name, person
-from slappad.scores.answers import KnownName, OwnResults
-from slappad.scores.edits import Edit, HidePerson, KeepNight, NameStranger, RenamePerson, StartNight, storable_name
+from slappad.scores.answers import KnownName, OwnResults, as_csv
+from slappad.scores.file import ScoresError, ScoresFault, ScoresFile, storable_name
 from slappad.scores.night import Moment
+from slappad.scores.tables import Edit, ScoreTables
+from slappad.supervisor import OnFailure, Part, Worker, current_supervisor
+from slappad.table.header import Header
 from slappad.table.result import GameResult
 from slappad.table.scene import Scores
-
-if TYPE_CHECKING:
-    from slappad.scores.file import ScoresFile
-    from slappad.scores.tables import ScoreTables
 
 #: How often a fault is tried again, and the clock looked at.
 RETRY_S = 15.0
 #: Questions and edits by hand that wait for the worker.
 MOST_WAITING = 200
 _CLOSE_WAIT_S = 10
+_KEEPING = Part("Keeping the scores", OnFailure.RESTART, notice="Cannot save scores")
+_LISTENER = Part("A listener to the scores", OnFailure.SKIP)
 
 _Answer = TypeVar("_Answer")
-
-log = logging.getLogger("slappad")
-
-
-class _Request(NamedTuple):
-    work: Callable[["ScoresFile"], object]
-    answer: Future[Any]
 
 
 class ScoreKeeper:
@@ -55,29 +44,46 @@ class ScoreKeeper:
         clock: Callable[[], Moment] = Moment.now,
         retry_s: float = RETRY_S,
     ) -> None:
-        self._folder = folder
+        self._file = ScoresFile(folder)
         self._on_scores = on_scores
         self._on_fault = on_fault
         self._clock = clock
         self._retry_s = retry_s
-        #: None only wakes the worker. An `Event` is set when all before it has been dealt with.
-        self._inbox: SimpleQueue[Callable[[ScoresFile], None] | _Request | Event | None] = SimpleQueue()
-        #: No request may slip in behind the worker's last look.
-        self._closing_lock = Lock()
-        self._closing = False
-        self._worker = Thread(target=self._work, name="scores", daemon=True)
+        self._scores: Scores | None = None
+        self._fault: ScoresFault | None = None
+        self._worker = Worker(_KEEPING, idle=self._settle, last=lambda: self._settle(is_last=True))
+        self._worker.put(self._settle)
 
     def open(self) -> None:
         self._worker.start()
 
+    def close(self) -> None:
+        """Makes a last try at whatever is unsaved, and waits for it unless the disk hangs."""
+        self._worker.close(_CLOSE_WAIT_S)
+
+    def catch_up(self, patience_s: float) -> bool:
+        """Wait until every game so far has been tried, and the callbacks have heard of it."""
+        try:
+            self._worker.ask(self._settle).result(patience_s)
+        except TimeoutError:
+            return False
+        return True
+
     def add(self, result: GameResult, saved: Callable[[], None]) -> None:
-        """Returns at once. `saved` is called when the game is on the disk, also if it was there already."""
+        """`saved` is called when the game is on the disk, also if it was there already."""
         ended = self._clock()
-        self._inbox.put(lambda file: file.add(result, ended, saved))
+        self._worker.put(lambda: self._file.add(result, ended, saved))
+
+    def resume(self, header: Header) -> None:
+        """A copy of the data folder may carry on with this game too, so its result is stored under an id of its own."""
+        if mark := header.live:
+            new_id = f"{mark.id}-{token_hex(4)}"
+            self._worker.put(lambda: self._file.edit(lambda tables: tables.resume(mark.id, new_id)))
 
     def name_player(self, game_id: str, seat: int, name: str) -> None:
         """Credit a stranger's seat, counted from 1, whether or not the game's result has come yet."""
-        self._inbox.put(lambda file: file.edit(NameStranger(game_id, seat, storable_name(name))))
+        name = storable_name(name)
+        self._worker.put(lambda: self._file.edit(lambda tables: tables.name_player(game_id, seat, name)))
 
     def rename(self, old: str, new: str, under_way: Iterable[str] = ()) -> Future[str]:
         """Merges the two if `new` is in the scores already. Answers with the name as the scores now spell it.
@@ -85,133 +91,80 @@ class ScoreKeeper:
         `under_way` has the ids of games that have been dealt, and may not be stored yet: they follow the rename.
         `old` need not be in the scores, since a guest's first game may be one of those.
         """
-        edit = RenamePerson(storable_name(old), storable_name(new), self._clock(), tuple(under_way))
-        return self._ask(partial(self._rename, edit))
+        old, new, at, games = storable_name(old), storable_name(new), self._clock(), tuple(under_way)
+
+        def rename() -> str:
+            # A name from the settings may be longer than a guest's, and can still be merged into.
+            known = self._look(lambda tables, _: tables.people.find(new))
+            spelt = known if known and person(old) != person(known) else guest_name(new)
+            self._edit(lambda tables: tables.rename(old, spelt, at, games))
+            return spelt
+
+        return self._ask(rename)
 
     def hide(self, name: str, hidden: bool = True) -> Future[None]:
         """Keep a name off the leaderboards, even one that has yet to finish a game. Its games still count."""
-        return self._edit(HidePerson(storable_name(name), hidden))
+        return self._ask(self._edit, lambda tables: tables.people.hide(storable_name(name), hidden))
 
     def keep_night(self) -> Future[None]:
         """The night that is in doubt goes on. Does nothing if none is."""
-        return self._edit(KeepNight(self._clock()))
+        at = self._clock()
+        return self._ask(self._edit, lambda tables: tables.keep_night(at))
 
     def new_night(self) -> Future[None]:
-        return self._edit(StartNight(self._clock()))
+        at = self._clock()
+        return self._ask(self._edit, lambda tables: tables.start_night(at))
 
     def names(self) -> Future[tuple[KnownName, ...]]:
-        """In alphabetical order, the hidden too."""
-        return self._ask(partial(self._look, lambda tables, now: tables.names(now)))
+        """Everyone, the hidden too, in alphabetical order."""
+        return self._ask(self._look, ScoreTables.names)
 
     def results(self, name: str) -> Future[OwnResults]:
-        return self._ask(partial(self._look, lambda tables, now: tables.results(storable_name(name), now)))
+        return self._ask(self._look, lambda tables, now: tables.results(storable_name(name), now))
 
     def csv(self) -> Future[str]:
         """What `slappad scores --csv` prints."""
-        from slappad.scores.export import as_csv
+        return self._ask(self._look, lambda tables, now: as_csv(tables.scores(now)))
 
-        return self._ask(partial(self._look, lambda tables, now: as_csv(tables.scores(now))))
+    def _ask(self, job: Callable[..., _Answer], *arguments: object) -> Future[_Answer]:
+        why = "busy. Try again in a moment"
+        if self._worker.waiting < MOST_WAITING:
+            if not (answer := self._worker.ask(lambda: job(*arguments))).cancelled():
+                return answer
+            why = "closed, because slappad is stopping"
+        refusal: Future[_Answer] = Future()
+        refusal.set_exception(UserError(f"The scores are {why}."))
+        return refusal
 
-    def wake(self) -> None:
-        """Have the worker ask its file now whether anything is due."""
-        if self._inbox.empty():
-            self._inbox.put(None)
+    def _edit(self, edit: Edit) -> None:
+        self._file.edit(edit)
+        self._settle()
 
-    def catch_up(self, patience_s: float) -> bool:
-        """Wait until every game so far has been tried, and the callbacks have heard of it."""
-        self._inbox.put(done := Event())
-        return done.wait(patience_s)
-
-    def close(self) -> None:
-        """Makes a last try at whatever is unsaved, and waits for it unless the disk hangs."""
-        with self._closing_lock:
-            self._closing = True
-        if self._worker.is_alive():
-            self._inbox.put(None)
-            self._worker.join(_CLOSE_WAIT_S)
-
-    def _edit(self, edit: Edit) -> Future[None]:
-        return self._ask(lambda file: file.edit(edit))
-
-    def _ask(self, work: Callable[["ScoresFile"], _Answer]) -> Future[_Answer]:
-        answer: Future[_Answer] = Future()
-        # It cannot be cancelled now, so a page that is closed does not take back its edit.
-        answer.set_running_or_notify_cancel()
-        with self._closing_lock:
-            if self._closing:
-                answer.set_exception(UserError("The scores are closed, because slappad is stopping."))
-            elif self._inbox.qsize() >= MOST_WAITING:
-                answer.set_exception(UserError("The scores are busy. Try again in a moment."))
-            else:
-                self._inbox.put(_Request(work, answer))
-        return answer
-
-    def _look(self, question: Callable[["ScoreTables", Moment], _Answer], file: "ScoresFile") -> _Answer:
-        from slappad.scores.file import REMEDIES, ScoresError
-
+    def _look(self, question: Callable[[ScoreTables, Moment], _Answer]) -> _Answer:
+        self._settle()
         try:
-            with file.view(now := self._clock()) as tables:
+            with self._file.view(now := self._clock()) as tables:
                 return question(tables, now)
         except ScoresError as error:
-            raise UserError(f"The scores cannot be read: {error}. {REMEDIES[error.fault]}.") from None
+            raise UserError(f"The scores cannot be read: {error}. {error.fault.remedy}.") from None
 
-    def _rename(self, edit: RenamePerson, file: "ScoresFile") -> str:
-        # A name from the settings may be longer than a guest's, and can still be merged into.
-        known = self._look(lambda tables, _: tables.people.find(edit.new), file)
-        new = known if known and person(edit.old) != person(known) else guest_name(edit.new)
-        file.edit(replace(edit, new=new))
-        return new
-
-    def _make_file(self) -> "ScoresFile":
-        # On the worker, so that start-up does not wait for SQLite to load.
-        from slappad.scores.file import ScoresFile
-
-        return ScoresFile(self._folder)
-
-    def _work(self) -> None:
-        from slappad.scores.file import NOTICES
-
-        file = self._make_file()
-        scores, fault, closing = None, None, False
-        answers: list[Callable[[], None]] = []
-        while True:
-            if file.due(now := self._clock()) or (closing and file.fault):
-                for saved in file.settle(now):
-                    _call(saved)
-                if file.scores != scores:
-                    _call(self._on_scores, scores := file.scores)
-                if file.fault is not fault:
-                    fault = file.fault
-                    _call(self._on_fault, NOTICES[fault] if fault else None)
-            while answers:
-                answers.pop(0)()
-            if closing:
-                return
-            items = []
-            with suppress(Empty):
-                items.append(self._inbox.get(timeout=0 if self._closing else self._retry_s))
-            closing = self._closing
-            while not self._inbox.empty():
-                items.append(self._inbox.get())
-            for item in filter(None, items):
-                if isinstance(item, Event):
-                    answers.append(item.set)
-                elif isinstance(item, _Request):
-                    answers.append(_carry_out(item, file))
-                else:
-                    item(file)
+    def _settle(self, is_last: bool = False) -> float:
+        """Returns the seconds until it should be called again."""
+        file = self._file
+        if file.due(now := self._clock()) or (is_last and file.fault):
+            for saved in file.settle(now):
+                _tell(saved)
+            if file.scores != self._scores:
+                self._scores = file.scores
+                _tell(self._on_scores, file.scores)
+            if file.fault is not self._fault:
+                self._fault = file.fault
+                _tell(self._on_fault, file.fault and file.fault.notice)
+        return self._retry_s
 
 
-def _carry_out(request: _Request, file: "ScoresFile") -> Callable[[], None]:
-    """Returns the call that gives the answer."""
+def _tell(listener: Callable[..., None], *news: object) -> None:
     try:
-        return partial(request.answer.set_result, request.work(file))
+        listener(*news)
     except Exception as error:
-        return partial(request.answer.set_exception, error)
-
-
-def _call(callback: Callable[..., None], *arguments: object) -> None:
-    try:
-        callback(*arguments)
-    except Exception:
-        log.exception("A listener to the scores failed.")
+        current_supervisor().failed(_LISTENER, error)

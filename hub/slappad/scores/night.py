@@ -1,5 +1,10 @@
-"""What "tonight" means: a run of games with no six-hour gap, whatever the date says."""
+"""What "tonight" means: a run of games with no six-hour gap, whatever the date says.
 
+Most Pis have no clock chip. At boot, fake-hwclock or systemd-timesyncd moves the clock on to the last time that it
+saved, so the date looks right and is out by however long the Pi was off. Neither marks the clock as synchronised.
+"""
+
+import sys
 import time
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -7,11 +12,18 @@ from enum import Enum, auto
 from functools import cache
 from pathlib import Path
 
-from slappad.scores import clock
 from slappad.table.scorebook import NIGHT_GAP_S
 
 GAP_S = NIGHT_GAP_S
 JUMP_S = 60
+_CHIP = Path("/sys/class/rtc/rtc0/since_epoch")
+#: timesyncd makes it on its first answer of this boot. The kernel forgets within hours of losing the network.
+_SYNCHRONISED = Path("/run/systemd/timesync/synchronized")
+#: A chip may be kept in local time.
+_CHIP_OFF_BY_S = 15 * 3600
+_TIME_ERROR = 5
+#: More than any `struct timex`. All zeros asks, and changes nothing.
+_TIMEX_BYTES = 512
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,7 +40,7 @@ class Moment:
         # Unlike the monotonic clock, BOOTTIME goes on while a laptop sleeps.
         uptime_s = time.clock_gettime(time.CLOCK_BOOTTIME) if _boot() else 0.0
         # With no name for the boot, every moment would look like one after a reboot.
-        return cls(time.time(), _boot(), uptime_s, not _boot() or clock.clock_is_set())
+        return cls(time.time(), _boot(), uptime_s, not _boot() or clock_is_set())
 
     @property
     def stored(self) -> tuple[float, str, float]:
@@ -63,7 +75,7 @@ def same_night(earlier: Moment, now: Moment) -> SameNight:
 class Night:
     #: From 1.
     number: int = 1
-    #: Or when somebody last said that the night goes on. None before its first game.
+    #: None before its first game.
     last_game: Moment | None = None
 
     def number_at(self, now: Moment) -> int:
@@ -91,3 +103,30 @@ def _boot() -> str:
     with suppress(OSError):
         return Path("/proc/sys/kernel/random/boot_id").read_text().strip()
     return ""
+
+
+def clock_is_set() -> bool:
+    """By a clock chip or by NTP. A computer that is not Linux is taken to have a chip."""
+    return sys.platform != "linux" or _chip_agrees() or _timesyncd_has_set_it() or _kernel_is_synchronised()
+
+
+@cache
+def _chip_agrees() -> bool:
+    """Having a chip is not enough: a Pi 5's has no battery unless one is added, and starts again from 1970."""
+    try:
+        return abs(int(_CHIP.read_text()) - time.time()) < _CHIP_OFF_BY_S
+    except (OSError, ValueError):
+        return False
+
+
+def _timesyncd_has_set_it() -> bool:
+    try:
+        return _SYNCHRONISED.exists()
+    except OSError:
+        return False
+
+
+def _kernel_is_synchronised() -> bool:
+    import ctypes
+
+    return ctypes.CDLL(None).adjtimex(ctypes.create_string_buffer(_TIMEX_BYTES)) in range(_TIME_ERROR)

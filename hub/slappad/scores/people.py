@@ -4,15 +4,16 @@ import sqlite3
 
 from slappad.names import person
 from slappad.scores.night import Moment
-from slappad.scores.tallies import ALL_TIME, Tallies
+from slappad.scores.tallies import Tallies
 
-#: Each holds people's names, so a change of name goes through them all. The second is there once MQTT has been used.
-_SEATS = {"players": "NOT bot", "shared_players": "TRUE"}
+#: Picks the rows of `players` that count for somebody.
+IS_PERSON = "NOT bot AND NOT stranger"
 
 
 class People:
-    def __init__(self, connection: sqlite3.Connection) -> None:
+    def __init__(self, connection: sqlite3.Connection, tallies: Tallies) -> None:
         self.sql = connection
+        self._tallies = tallies
 
     def find(self, name: str) -> str | None:
         """How the scores spell it."""
@@ -25,24 +26,27 @@ class People:
             self.sql.execute("INSERT INTO people VALUES (?, ?, FALSE)", (person(name), spelt := name))
         return spelt
 
-    def take_in_old_names(self) -> None:
-        """Release 1.0 kept each spelling apart. They join the one with the most games."""
-        query = "SELECT name FROM tallies WHERE night = ? ORDER BY games DESC, name"
-        for (name,) in self.sql.execute(query, (ALL_TIME,)).fetchall():
-            self._move(name, self.enter(name))
-
     def hide(self, name: str, hidden: bool) -> None:
         if hidden:
             self.enter(name)
         self.sql.execute("UPDATE people SET hidden = ? WHERE person = ?", (hidden, person(name)))
 
+    def hidden(self) -> frozenset[str]:
+        query = "SELECT person FROM people INDEXED BY hidden_people WHERE hidden"
+        return frozenset(key for (key,) in self.sql.execute(query))
+
     def rename(self, old: str, new: str, at: Moment) -> None:
         """If somebody has the new name, the two become one, spelt and hidden as that somebody was."""
-        self.sql.execute("INSERT INTO renames VALUES (NULL, ?, ?, ?, ?, ?)", (person(old), new, *at.stored))
+        self.note_rename(old, new, at)
         query = "DELETE FROM people WHERE person = ? RETURNING name, hidden"
         for spelt, hidden in self.sql.execute(query, (person(old),)).fetchall():
             self.sql.execute("INSERT OR IGNORE INTO people VALUES (?, ?, ?)", (person(new), new, hidden))
-            self._move(spelt, self.enter(new))
+            if (now_spelt := self.enter(new)) != spelt:
+                self._tallies.move(spelt, now_spelt)
+                self.sql.execute(f"UPDATE players SET name = ? WHERE name = ? AND {IS_PERSON}", (now_spelt, spelt))
+
+    def note_rename(self, old: str, new: str, at: Moment) -> None:
+        self.sql.execute("INSERT INTO renames VALUES (NULL, ?, ?, ?, ?, ?)", (person(old), new, *at.stored))
 
     def renames_so_far(self) -> int:
         return int(self.sql.execute("SELECT coalesce(max(number), 0) FROM renames").fetchone()[0])
@@ -58,15 +62,3 @@ class People:
             if person(name) == old:
                 name = new
         return name
-
-    def _move(self, old: str, new: str) -> None:
-        if old == new:
-            return
-        Tallies(self.sql).move(old, new)
-        for table, is_person in _SEATS.items():
-            if has_table(self.sql, table):
-                self.sql.execute(f"UPDATE {table} SET name = ? WHERE name = ? AND {is_person}", (new, old))
-
-
-def has_table(sql: sqlite3.Connection, name: str) -> bool:
-    return sql.execute("SELECT 1 FROM sqlite_schema WHERE name = ?", (name,)).fetchone() is not None

@@ -1,77 +1,80 @@
-"""The scores' tables: stores games and edits, and answers questions about them."""
+"""The scores' tables: the games of this table and of any others, who played them, and which are tonight's."""
 
 import json
+import re
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
-from dataclasses import replace
+from dataclasses import asdict, replace
+from hashlib import sha256
 from typing import NamedTuple, Self
 
 from slappad.scores.answers import KnownName, OwnResults, PlayedGame
-from slappad.scores.edits import Edit, HidePerson, KeepNight, NameStranger, RenamePerson, StartNight
-from slappad.scores.night import Moment, Night
-from slappad.scores.people import People, has_table
-from slappad.scores.tallies import ALL_TIME, Tallies
+from slappad.scores.night import GAP_S, JUMP_S, Moment, Night
+from slappad.scores.people import IS_PERSON, People
+from slappad.scores.tallies import ALL_TIME, TONIGHT, Tallies
+from slappad.scores.version_1 import OldScores
 from slappad.table.result import GameResult, PlayerResult
 from slappad.table.scene import Scores
 
-VERSION = 1
+VERSION = 2
 LATEST_GAMES = 10
-SCHEMA = f"""
-BEGIN IMMEDIATE;
+#: What an id must look like to go to another table.
+SHARED_ID = r"^[A-Za-z0-9_-]{1,64}$"
+_TABLES = f"""
 CREATE TABLE IF NOT EXISTS games (
-    number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, game TEXT NOT NULL, night INTEGER NOT NULL,
+    number INTEGER PRIMARY KEY, key INTEGER NOT NULL UNIQUE, id TEXT NOT NULL, game TEXT NOT NULL, night INTEGER,
+    wall_s REAL, boot TEXT, uptime_s REAL
+) STRICT;
+CREATE INDEX IF NOT EXISTS nights ON games (night, wall_s);
+CREATE TABLE IF NOT EXISTS players (
+    game INTEGER REFERENCES games, seat INTEGER, name TEXT NOT NULL, bot INTEGER NOT NULL, won INTEGER NOT NULL,
+    reactions TEXT NOT NULL, slips INTEGER NOT NULL, stranger INTEGER NOT NULL, sent_as TEXT, PRIMARY KEY (game, seat)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS players_by_name ON players (name);
+CREATE INDEX IF NOT EXISTS strangers ON players (bot) WHERE stranger;
+CREATE TABLE IF NOT EXISTS people (
+    person TEXT PRIMARY KEY, name TEXT NOT NULL, hidden INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS hidden_people ON people (name) WHERE hidden;
+CREATE TABLE IF NOT EXISTS renames (
+    number INTEGER PRIMARY KEY, person TEXT NOT NULL, name TEXT NOT NULL,
     wall_s REAL NOT NULL, boot TEXT NOT NULL, uptime_s REAL NOT NULL
 ) STRICT;
-CREATE TABLE IF NOT EXISTS players (
-    game INTEGER REFERENCES games, seat INTEGER, name TEXT NOT NULL,
-    bot INTEGER NOT NULL, won INTEGER NOT NULL, slips INTEGER NOT NULL,
-    PRIMARY KEY (game, seat)
+CREATE TABLE IF NOT EXISTS awaited (
+    id TEXT, seat INTEGER, name TEXT, renames INTEGER NOT NULL, PRIMARY KEY (id, seat)
 ) STRICT, WITHOUT ROWID;
-CREATE TABLE IF NOT EXISTS reactions (
-    night INTEGER, name TEXT, ms REAL, serial INTEGER,
-    PRIMARY KEY (night, name, ms, serial)
-) STRICT, WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS resumed (id TEXT PRIMARY KEY, new_id TEXT NOT NULL) STRICT, WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS tonight (night INTEGER NOT NULL, closed INTEGER NOT NULL) STRICT;
+INSERT INTO tonight SELECT 1, 0 WHERE NOT EXISTS (SELECT * FROM tonight);
 CREATE TABLE IF NOT EXISTS tallies (
-    night INTEGER, name TEXT, games INTEGER NOT NULL, wins INTEGER NOT NULL, slips INTEGER NOT NULL,
-    reactions INTEGER NOT NULL, fastest_ms REAL, median_ms REAL,
-    middle_ms REAL NOT NULL, middle_serial INTEGER NOT NULL,
-    PRIMARY KEY (night, name)
+    period INTEGER, name TEXT, games INTEGER NOT NULL, wins INTEGER NOT NULL, fastest_ms REAL, median_ms REAL,
+    slips INTEGER NOT NULL, PRIMARY KEY (period, name)
 ) STRICT, WITHOUT ROWID;
-CREATE INDEX IF NOT EXISTS ranking ON tallies (night, wins DESC, games, name);
-PRAGMA user_version = {VERSION};
-COMMIT;
-"""
-#: Release 1.0 passes these by, so it can still read the file and add to it, and the version stays.
-_ADDED = (
-    "TABLE people (person TEXT PRIMARY KEY, name TEXT NOT NULL, hidden INTEGER NOT NULL) STRICT, WITHOUT ROWID",
-    "INDEX hidden_people ON people (name) WHERE hidden",
-    "INDEX players_by_name ON players (name, game)",
-    """TABLE renames (
-        number INTEGER PRIMARY KEY, person TEXT NOT NULL, name TEXT NOT NULL,
-        wall_s REAL NOT NULL, boot TEXT NOT NULL, uptime_s REAL NOT NULL
-    ) STRICT""",
-    """TABLE strangers (
-        game INTEGER REFERENCES games, seat INTEGER, reactions TEXT NOT NULL, PRIMARY KEY (game, seat)
-    ) STRICT, WITHOUT ROWID""",
-    """TABLE awaited (
-        id TEXT, seat INTEGER, name TEXT, renames INTEGER NOT NULL, PRIMARY KEY (id, seat)
-    ) STRICT, WITHOUT ROWID""",
-    "TABLE latest (game INTEGER NOT NULL, night INTEGER, wall_s REAL, boot TEXT, uptime_s REAL) STRICT",
-)
+CREATE INDEX IF NOT EXISTS ranking ON tallies (period, wins DESC, games, name);
+CREATE TABLE IF NOT EXISTS reactions (
+    period INTEGER, name TEXT, ms REAL, serial INTEGER, PRIMARY KEY (period, name, ms, serial)
+) STRICT, WITHOUT ROWID;
+PRAGMA user_version = {VERSION}"""
+SCHEMA = f"BEGIN IMMEDIATE; {_TABLES}; COMMIT;"
+#: How long ago a game ended, at a `Moment`. NULL unless it is certain, which across a reboot takes a trusted clock.
+AGE = f"""CASE
+    WHEN boot = :boot AND boot != '' THEN max(:uptime_s - uptime_s, 0)
+    WHEN :trusted AND wall_s < :wall_s + {JUMP_S} THEN max(:wall_s - wall_s, :uptime_s)
+END"""
+_IS_TONIGHTS = "night = (SELECT night FROM tonight)"
 #: In `awaited`, stands for all of a game's seats.
 _EVERY_SEAT = 0
-_LAST_GAME = "(SELECT coalesce(max(number), 0) FROM games)"
 _NAMES = f"""
 SELECT people.name, hidden, coalesce(ever.games, 0), tonight.games NOT NULL FROM people
-LEFT JOIN tallies AS ever ON (ever.night, ever.name) = ({ALL_TIME}, people.name)
-LEFT JOIN tallies AS tonight ON (tonight.night, tonight.name) = (?, people.name)
+LEFT JOIN tallies AS ever ON (ever.period, ever.name) = ({ALL_TIME}, people.name)
+LEFT JOIN tallies AS tonight ON (tonight.period, tonight.name) = ({TONIGHT}, people.name)
 WHERE hidden OR ever.games ORDER BY person
 """
 _LATEST = f"""
-SELECT games.game, won, slips, (SELECT count(*) FROM players AS seats WHERE seats.game = number), night = ?
-FROM players JOIN games ON number = players.game WHERE name = ? AND NOT bot
-ORDER BY players.game DESC LIMIT {LATEST_GAMES}
+SELECT games.game, won, slips, (SELECT count(*) FROM players AS seats WHERE seats.game = number), {_IS_TONIGHTS}
+FROM players JOIN games ON number = players.game WHERE name = :name AND {IS_PERSON}
+ORDER BY {AGE} NULLS LAST, number DESC LIMIT {LATEST_GAMES}
 """
 
 
@@ -80,206 +83,257 @@ class FinishedGame(NamedTuple):
     ended: Moment
 
 
+#: It may be made more than once: on copies in memory, until the file can be written.
+Edit = Callable[["ScoreTables"], None]
 Change = FinishedGame | Edit
 
 
+def shared_id(game_id: str) -> str:
+    return game_id if re.fullmatch(SHARED_ID, game_id) else sha256(game_id.encode()).hexdigest()
+
+
+def key_of(game_id: str) -> int:
+    """62 bits, and the same at every table."""
+    return int.from_bytes(sha256(shared_id(game_id).encode()).digest()[:8]) >> 2
+
+
 class ScoreTables:
+    """Change them through `write`, and ask of them in a `view`."""
+
     def __init__(self, connection: sqlite3.Connection) -> None:
         self.sql = connection
-        self.people = People(connection)
         self._tallies = Tallies(connection)
-
-    def night(self) -> Night:
-        """The night of the latest game, unless somebody has since kept it going or started another."""
-        row = None
-        if self._is_migrated():
-            row = self.sql.execute("SELECT night, wall_s, boot, uptime_s FROM latest WHERE night").fetchone()
-        row = row or self.sql.execute("SELECT night, wall_s, boot, uptime_s FROM games ORDER BY number DESC").fetchone()
-        return Night(row[0], None if row[1] is None else Moment(*row[1:])) if row else Night()
+        self.people = People(connection, self._tallies)
+        #: The numbers of the games that have been stored, or had a stranger named, through this object.
+        self.changed: set[int] = set()
 
     def write(self, entries: Iterable[Change], now: Moment) -> None:
         """In order, all or nothing, and durable on return. A game that is already stored is passed over."""
-        with self._transaction():
-            games: list[FinishedGame] = []
+        with self.sql:
+            self.sql.execute("BEGIN IMMEDIATE")
+            if self._is_old():
+                self._upgrade()
             for entry in entries:
-                if isinstance(entry, Edit):
-                    self._write(games, now)
-                    games = []
-                    self._edit(entry, now)
+                if isinstance(entry, FinishedGame):
+                    self._add(*entry)
                 else:
-                    games.append(entry)
-            self._write(games, now)
+                    entry(self)
+            self._gather_tonight(now)
+            self._tallies.find_medians()
 
     def read(self, now: Moment, rows: int | None = None, unsaved: Iterable[Change] = ()) -> tuple[Scores, Night]:
-        """The best `rows` players as they would stand with `unsaved` written too, and the latest game's night."""
+        """The best `rows` players as they would stand with `unsaved` written too, and the latest night."""
         with self.view(now, unsaved) as tables:
             return tables.scores(now, rows), tables.night()
 
     @contextmanager
     def view(self, now: Moment, unsaved: Iterable[Change] = ()) -> Iterator[Self]:
-        """For `scores`, `names` and `results`: one instant of the tables, with `unsaved` in them. It writes no file."""
-        if not (unsaved := list(unsaved)):
-            with self.sql:
-                self.sql.execute("BEGIN")
-                if self._is_up_to_date():
-                    yield self
-                    return
-        with self.copy() as copy:
-            copy.write(unsaved, now)
-            yield copy
+        """One instant of the tables, with `unsaved` in them. It writes no file, whatever ails that."""
+        with self.sql:
+            self.sql.execute("BEGIN")
+            # This also takes a read lock, without which a backup waits for ever on a locked file.
+            is_old = self._is_old()
+            if not (unsaved := list(unsaved)) and not is_old:
+                yield self
+                return
+            with closing(sqlite3.connect(":memory:", isolation_level=None)) as memory:
+                self.sql.backup(memory)
+                (copy := type(self)(memory)).write(unsaved, now)
+                yield copy
+
+    # Questions
 
     def scores(self, now: Moment, rows: int | None = None) -> Scores:
-        tonight, all_time = (self._tallies.standings(night, rows) for night in (self._tonight(now), ALL_TIME))
-        hidden = frozenset(
-            key for (key,) in self.sql.execute("SELECT person FROM people INDEXED BY hidden_people WHERE hidden")
-        )
-        return Scores(tonight, all_time, self._in_doubt(now), hidden)
+        tonight = self._tallies.standings(TONIGHT, rows) if self._goes_on(now) else ()
+        all_time = self._tallies.standings(ALL_TIME, rows)
+        return Scores(tonight, all_time, self.night().in_doubt(now), self.people.hidden())
 
     def names(self, now: Moment) -> tuple[KnownName, ...]:
-        rows = self.sql.execute(_NAMES, (self._tonight(now),))
-        return tuple(KnownName(name, bool(hidden), games, bool(tonight)) for name, hidden, games, tonight in rows)
+        goes_on, rows = self._goes_on(now), self.sql.execute(_NAMES)
+        return tuple(KnownName(name, bool(hidden), games, goes_on and bool(came)) for name, hidden, games, came in rows)
 
     def results(self, name: str, now: Moment) -> OwnResults:
         if (spelt := self.people.find(name)) is None:
             return OwnResults(name)
-        tonight, all_time = (self._tallies.ranked(night, spelt) for night in (self._tonight(now), ALL_TIME))
-        return OwnResults(spelt, tonight, all_time, tuple(self._latest(spelt, now)))
+        goes_on, rows = self._goes_on(now), self.sql.execute(_LATEST, asdict(now) | {"name": spelt})
+        latest = (PlayedGame(game, bool(won), slips, of, goes_on and bool(ours)) for game, won, slips, of, ours in rows)
+        tonight = self._tallies.ranked(TONIGHT, spelt) if goes_on else None
+        return OwnResults(spelt, tonight, self._tallies.ranked(ALL_TIME, spelt), tuple(latest))
 
-    @contextmanager
-    def copy(self) -> Iterator[Self]:
-        """In memory, where it can be written whatever ails the file."""
-        with closing(sqlite3.connect(":memory:", isolation_level=None)) as memory:
-            with self.sql:
-                # Without a read lock in hand, a backup waits for ever on a locked file.
-                self.sql.execute("BEGIN")
-                self.night()
-                self.sql.backup(memory)
-            yield type(self)(memory)
+    def number_of(self, game_id: str) -> int | None:
+        row = self.sql.execute("SELECT number FROM games WHERE key = ?", (key_of(game_id),)).fetchone()
+        return int(row[0]) if row else None
 
-    @contextmanager
-    def _transaction(self) -> Iterator[None]:
-        """Migrates first, in the same transaction, so a power cut leaves the file as it was or as it should be."""
-        with self.sql:
-            self.sql.execute("BEGIN IMMEDIATE")
-            if not has_table(self.sql, "latest"):
-                for statement in _ADDED:
-                    self.sql.execute(f"CREATE {statement}")
-            if not self._is_migrated():
-                self.people.take_in_old_names()
-                self._note_latest()
-            yield
+    def players(self, game: int, names: str = "name") -> tuple[PlayerResult, ...]:
+        """`names` is the column, or expression, that names them."""
+        query = f"SELECT {names}, bot, won, reactions, slips, stranger FROM players WHERE game = ? ORDER BY seat"
+        return tuple(
+            PlayerResult(name, bool(bot), bool(won), tuple(json.loads(times)), slips, bool(stranger))
+            for name, bot, won, times, slips, stranger in self.sql.execute(query, (game,))
+        )
 
-    def _is_migrated(self) -> bool:
-        """Not if release 1.0 wrote the last game."""
-        query = f"SELECT 1 FROM latest WHERE game = {_LAST_GAME}"
-        return has_table(self.sql, "latest") and self.sql.execute(query).fetchone() is not None
+    # Games and their players
 
-    def _is_up_to_date(self) -> bool:
-        return self._is_migrated()
+    def store(self, result: GameResult, ended: Moment | None, sent_as: Iterable[str | None] = ()) -> int:
+        """A game that is not there yet. `sent_as` has the names that other tables know its players by."""
+        row = key_of(result.id), result.id, result.game, *(ended.stored if ended else [None] * 3)
+        number = self.sql.execute("INSERT INTO games VALUES (NULL, ?, ?, ?, NULL, ?, ?, ?)", row).lastrowid or 0
+        sent = iter(sent_as)
+        for seat, each in enumerate(result.players, 1):
+            name = each.name if each.bot or each.stranger else self.people.enter(each.name)
+            played = each.bot, each.won, json.dumps(each.reactions_ms), each.slips, each.stranger
+            self.sql.execute(
+                "INSERT INTO players VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                (number, seat, name, *played, next(sent, None)),
+            )
+        self._tallies.count(ALL_TIME, self.players(number))
+        self.changed.add(number)
+        return number
 
-    def _note_latest(self, night: Night | None = None) -> None:
-        """Without `night`, the last game tells which night it is."""
-        moment = night.last_game.stored if night and night.last_game else (None,) * 3
-        self.sql.execute("DELETE FROM latest")
-        self.sql.execute(f"INSERT INTO latest VALUES ({_LAST_GAME}, ?, ?, ?, ?)", (night and night.number, *moment))
+    def credit(self, game: int, seat: int, name: str, sent_as: str | None = None) -> None:
+        """Only a stranger's seat can be named, and only once."""
+        here = "WHERE game = ? AND seat = ? AND stranger AND NOT bot"
+        if self.sql.execute(f"SELECT 1 FROM players {here}", (game, seat)).fetchone():
+            row = self.people.enter(name), sent_as, game, seat
+            self.sql.execute(f"UPDATE players SET name = ?, sent_as = ?, stranger = FALSE {here}", row)
+            (is_tonights,) = self.sql.execute(f"SELECT {_IS_TONIGHTS} FROM games WHERE number = ?", (game,)).fetchone()
+            for period in (ALL_TIME, TONIGHT) if is_tonights else (ALL_TIME,):
+                self._tallies.count(period, [self.players(game)[seat - 1]])
+            self.changed.add(game)
 
-    def _tonight(self, now: Moment) -> int:
-        return self.night().number_at(now)
+    def name_player(self, game_id: str, seat: int, name: str) -> None:
+        if number := self.number_of(self._stored_id(game_id)):
+            self.credit(number, seat, name)
+        elif seat != _EVERY_SEAT:
+            self._await(game_id, seat, name)
 
-    def _in_doubt(self, now: Moment) -> bool:
-        return self.night().in_doubt(now)
+    def rename(self, old: str, new: str, at: Moment, under_way: Iterable[str]) -> None:
+        for game_id in under_way:
+            if not self.number_of(self._stored_id(game_id)):
+                self._await(game_id, _EVERY_SEAT, None)
+        self.people.rename(old, new, at)
 
-    def _latest(self, name: str, now: Moment) -> Iterator[PlayedGame]:
-        for game, won, slips, players, tonight in self.sql.execute(_LATEST, (self._tonight(now), name)):
-            yield PlayedGame(game, bool(won), slips, players, bool(tonight))
+    def resume(self, game_id: str, new_id: str) -> None:
+        if not self.number_of(self._stored_id(game_id)):
+            self.sql.execute("REPLACE INTO resumed VALUES (?, ?)", (game_id, new_id))
 
-    def _has(self, game_id: str) -> bool:
-        return self.sql.execute("SELECT 1 FROM games WHERE id = ?", (game_id,)).fetchone() is not None
+    def _stored_id(self, game_id: str) -> str:
+        row = self.sql.execute("SELECT new_id FROM resumed WHERE id = ?", (game_id,)).fetchone()
+        return str(row[0]) if row else game_id
 
-    def _write(self, games: Sequence[FinishedGame], now: Moment) -> list[tuple[int, FinishedGame]]:
-        """Returns those that were new, each with its number, and with the names that it was counted under."""
-        new = []
-        nights: dict[int, list[PlayerResult]] = {}
-        for result, ended in games:
-            if not self._has(result.id):
-                game = FinishedGame(replace(result, players=tuple(self._named(result))), ended)
-                night = self.night().number_at(ended)
-                new.append((self._insert(game, night), game))
-                for number in (night, ALL_TIME):
-                    nights.setdefault(number, []).extend(game.result.players)
-        for number, players in nights.items():
-            self._tallies.count(number, players)
-        self._redate(now)
-        return new
+    def _await(self, game_id: str, seat: int, name: str | None) -> None:
+        row = game_id, seat, name, self.people.renames_so_far()
+        self.sql.execute("INSERT OR IGNORE INTO awaited VALUES (?, ?, ?, ?)", row)
+
+    def _add(self, result: GameResult, ended: Moment) -> None:
+        if not self.number_of(game_id := self._stored_id(result.id)):
+            self.store(replace(result, id=game_id, players=tuple(self._named(result))), ended)
 
     def _named(self, result: GameResult) -> Iterator[PlayerResult]:
         """Its players, with the names and renames that came before the result did."""
         query = "DELETE FROM awaited WHERE id = ? RETURNING seat, name, renames"
         awaited = {seat: (name, since) for seat, name, since in self.sql.execute(query, (result.id,)).fetchall()}
         for seat, each in enumerate(result.players, 1):
-            if each.bot or (each.stranger and seat not in awaited):
+            if each.stranger and not each.bot and seat in awaited:
+                yield replace(each, name=self.people.renamed(*awaited[seat]), stranger=False)
+            elif not (each.stranger or each.bot) and _EVERY_SEAT in awaited:
+                yield replace(each, name=self.people.renamed(each.name, awaited[_EVERY_SEAT][1]))
+            else:
                 yield each
-                continue
-            name = each.name
-            if each.stranger:
-                name = self.people.renamed(*awaited[seat])
-            elif _EVERY_SEAT in awaited:
-                name = self.people.renamed(name, awaited[_EVERY_SEAT][1])
-            yield replace(each, name=self.people.enter(name), stranger=False)
 
-    def _insert(self, game: FinishedGame, night: int) -> int:
-        result, ended = game
-        query = "INSERT INTO games VALUES (NULL, ?, ?, ?, ?, ?, ?)"
-        number = self.sql.execute(query, (result.id, result.game, night, *ended.stored)).lastrowid or 0
-        for seat, each in enumerate(result.players, 1):
-            row = number, seat, "" if each.stranger else each.name, each.bot, each.won, each.slips
-            self.sql.execute("INSERT INTO players VALUES (?, ?, ?, ?, ?, ?)", row)
-            if each.stranger and not each.bot:
-                self.sql.execute("INSERT INTO strangers VALUES (?, ?, ?)", (*row[:2], json.dumps(each.reactions_ms)))
-        self._note_latest()
-        return number
+    # Tonight
 
-    def _redate(self, now: Moment) -> None:
+    def night(self) -> Night:
+        (number,) = self.sql.execute("SELECT night FROM tonight").fetchone()
+        query = "SELECT wall_s, boot, uptime_s FROM games WHERE night = ? ORDER BY wall_s DESC"
+        last = self.sql.execute(query, (number,)).fetchone()
+        return Night(number, Moment(*last) if last else None)
+
+    def latest_run(self, now: Moment) -> set[int]:
+        """The games of any table that surely lead up to now with no long gap."""
+        run, later_s = set(), 0.0
+        query = f"SELECT number, {AGE} AS age_s FROM games WHERE age_s NOT NULL ORDER BY age_s"
+        for number, age_s in self.sql.execute(query, asdict(now)):
+            if age_s - later_s >= GAP_S:
+                break
+            run.add(number)
+            later_s = age_s
+        return run
+
+    def keep_night(self, at: Moment) -> None:
+        self._gather_tonight(at)
+        if self.night().in_doubt(at):
+            self._carry_over(at)
+
+    def start_night(self, at: Moment) -> None:
+        self._gather_tonight(at)
+        self._end_night()
+        self.sql.execute("UPDATE tonight SET closed = night - 1")
+
+    def _goes_on(self, now: Moment) -> bool:
         night = self.night()
-        if (corrected := night.corrected(now)) == night or corrected.last_game is None:
-            return
-        wall_s = (corrected.last_game.wall_s,)
-        if not self.sql.execute("UPDATE latest SET wall_s = ? WHERE night", wall_s).rowcount:
-            self.sql.execute(f"UPDATE games SET wall_s = ? WHERE number = {_LAST_GAME}", wall_s)
+        return night.number_at(now) == night.number
 
-    def _edit(self, edit: Edit, now: Moment) -> None:
-        match edit:
-            case NameStranger(game_id, seat, name) if seat != _EVERY_SEAT:
-                self._await(game_id, seat, name)
-                for (number,) in self.sql.execute("SELECT number FROM games WHERE id = ?", (game_id,)).fetchall():
-                    self._credit(number, seat, name)
-            case RenamePerson(old, new, at, under_way):
-                for game_id in under_way:
-                    self._await(game_id, _EVERY_SEAT, None)
-                self.people.rename(old, new, at)
-            case HidePerson(name, hidden):
-                self.people.hide(name, hidden)
-            case KeepNight(at) if (night := self.night()).in_doubt(at):
-                self._note_latest(Night(night.number, at))
-            case StartNight() if (night := self.night()).last_game:
-                self._note_latest(Night(night.number + 1))
+    def _gather_tonight(self, now: Moment) -> None:
+        """Tonight is the latest run, less the games of any night that the host has closed."""
+        # If the clock has been set since a game, its date is mended for the sake of later boots.
+        self.sql.execute(
+            "UPDATE games SET wall_s = :wall_s - :uptime_s + uptime_s "
+            f"WHERE boot = :boot AND boot != '' AND abs(:wall_s - :uptime_s + uptime_s - wall_s) >= {JUMP_S}",
+            asdict(now),
+        )
+        run = self.latest_run(now) - self._games("night <= (SELECT closed FROM tonight)")
+        counted = self._games(_IS_TONIGHTS)
+        if counted & run or self._goes_on(now):
+            self._carry_over(now)
+        elif run or not self.night().in_doubt(now):
+            self._end_night()
+            counted.clear()
+        self._join_tonight(run - counted)
 
-    def _await(self, game_id: str, seat: int, name: str | None) -> None:
-        if not self._has(game_id):
-            row = game_id, seat, name, self.people.renames_so_far()
-            self.sql.execute("INSERT OR IGNORE INTO awaited VALUES (?, ?, ?, ?)", row)
+    def _games(self, where: str) -> set[int]:
+        return {number for (number,) in self.sql.execute(f"SELECT number FROM games WHERE {where}")}
 
-    def _credit(self, game: int, seat: int, name: str) -> None:
-        """Only a stranger's seat can be named, and only once."""
-        here = "WHERE game = ? AND seat = ?"
-        for (text,) in self.sql.execute(f"DELETE FROM strangers {here} RETURNING reactions", (game, seat)).fetchall():
-            name = self.people.enter(name)
-            query = f"UPDATE players SET name = ? {here} RETURNING won, slips"
-            ((won, slips),) = self.sql.execute(query, (name, game, seat)).fetchall()
-            (night,) = self.sql.execute("SELECT night FROM games WHERE number = ?", (game,)).fetchone()
-            for number in (night, ALL_TIME):
-                self._tallies.count(number, [PlayerResult(name, False, won, self._reactions(text), slips)])
+    def _join_tonight(self, games: Iterable[int]) -> None:
+        for number in games:
+            self.sql.execute(f"UPDATE games SET {_IS_TONIGHTS} WHERE number = ?", (number,))
+            self._tallies.count(TONIGHT, self.players(number))
 
-    def _reactions(self, text: str) -> tuple[float, ...]:
-        # By SQLite, so that text which is not JSON is a damaged file like any other.
-        return tuple(ms for (ms,) in self.sql.execute("SELECT value FROM json_each(?)", (text,)))
+    def _carry_over(self, now: Moment) -> None:
+        """Date by this boot those of tonight's games whose ages are not certain."""
+        age_s = "max(:wall_s - wall_s, :uptime_s)"
+        self.sql.execute(
+            f"UPDATE games SET wall_s = :wall_s - {age_s}, boot = :boot, uptime_s = :uptime_s - {age_s} "
+            f"WHERE {_IS_TONIGHTS} AND {AGE} IS NULL",
+            asdict(now),
+        )
+
+    def _end_night(self) -> None:
+        self.sql.execute("UPDATE tonight SET night = night + 1")
+        self._tallies.clear(TONIGHT)
+
+    # Earlier releases
+
+    def _is_old(self) -> bool:
+        return bool(self.sql.execute("PRAGMA user_version").fetchone()[0] < VERSION)
+
+    def _upgrade(self) -> None:
+        """Within one transaction, so a power cut leaves the file as it was or as it should be."""
+        old = OldScores(self.sql)
+        for statement in (*(f'DROP TABLE "{name}"' for name in old.tables), *_TABLES.split(";")):
+            self.sql.execute(statement)
+        for name, hidden in old.people:
+            self.people.enter(name)
+            if hidden:
+                self.people.hide(name, hidden=True)
+        for _, was, name, *at in old.renames:
+            self.people.note_rename(was, name, Moment(*at))
+        self.sql.executemany("INSERT INTO awaited VALUES (?, ?, ?, ?)", old.awaited)
+        for game in old.games:
+            if not self.number_of(game.result.id):
+                number = self.store(game.result, game.ended, game.sent_as)
+                self.sql.execute("UPDATE games SET night = ? WHERE number = ?", (game.night, number))
+        self.sql.execute("UPDATE tonight SET night = ?, closed = ?", (old.night, old.night - 1))
+        self._join_tonight(self._games(_IS_TONIGHTS))
+        if old.kept:
+            self._carry_over(replace(old.kept, trusted=False))

@@ -23,6 +23,7 @@ class Disk:
         self.records.open()
         if self.interrupted:
             self.records.carry_on(self.interrupted)
+            self.scores.resume(self.interrupted.match.header)
 
     def catch_up(self) -> None:
         if not (self.records.catch_up(_PATIENCE_S) and self.scores.catch_up(_PATIENCE_S)):
