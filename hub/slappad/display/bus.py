@@ -1,5 +1,6 @@
 """Opens luma's I2C or SPI transport, and turns each way that can fail into its remedy."""
 
+import ctypes
 import errno
 import fcntl
 import logging
@@ -10,8 +11,10 @@ from typing import Any
 
 from luma.core import error as luma_error
 from luma.core.interface import serial
+from smbus2 import i2c_msg
 
 from slappad.config.sections import DisplaySettings
+from slappad.display import HEIGHT, WIDTH
 from slappad.errors import UserError
 
 #: luma reports a failed command as its own error, and failed data as the system's.
@@ -20,7 +23,7 @@ RATED_SPI_MHZ = {"ssd1306": 10, "ssd1309": 10, "sh1106": 4}
 _RESET_S = 0.001
 #: A module may have a capacitor on its reset pin.
 _I2C_RESET_S = 0.01
-_COMMANDS = 0x00
+_COMMANDS, _DATA = 0x00, 0x40
 _NO_PANEL = 'To play without a panel, set driver = "terminal" or "none" under [display]'
 
 log = logging.getLogger(__name__)
@@ -31,6 +34,15 @@ class NoAnswer(UserError):
 
 
 class I2c(serial.i2c):  # type: ignore[misc]
+    def __init__(self, port: int, address: int) -> None:
+        super().__init__(port=port, address=address)
+        self._buffer = ctypes.create_string_buffer(1 + WIDTH * HEIGHT // 8)
+
+    def data(self, data: list[int]) -> None:
+        """luma's has ctypes make a new class for each write, which on a Pi takes as long as sending ten bytes."""
+        self._buffer.raw = message = bytes([_DATA, *data])
+        self._bus.i2c_rdwr(i2c_msg(addr=self._addr, flags=0, len=len(message), buf=self._buffer))
+
     def status(self) -> int:
         return int(self._bus.read_byte_data(self._addr, _COMMANDS))
 

@@ -63,6 +63,8 @@ def fold(text: str) -> str:
 def _tidy(text: str, lettered: bool) -> str:
     """What the pixel fonts have, and other scripts' letters with their marks."""
     glyphs, kept = sheet("regular"), ""
+    if glyphs.keys() >= set(text) - {" "}:
+        return " ".join(text.split())
     for char in unicodedata.normalize("NFC", _EITHER.sub(r"\1" if lettered else r"\2", text)):
         plain = char if char in glyphs else unicodedata.normalize("NFKD", char).translate(_PLAIN)
         if is_mark(char):

@@ -44,6 +44,14 @@ class Roster:
         self._names = {seat: _short(player.name, self.colour(seat)) for seat, player in self._players.items()}
         self._colour_of = dict(zip(places, NAMES, strict=False))
         self._colour_of |= {player.name: self.colour(seat) for seat, player in self._players.items()}
+        self._key = (tuple(players), tuple(places), *self._names.values())
+
+    def __eq__(self, other: object) -> bool:
+        """Equal rosters draw alike, so what is drawn from one can be kept."""
+        return isinstance(other, Roster) and self._key == other._key
+
+    def __hash__(self) -> int:
+        return hash(self._key)
 
     def name(self, seat: int, width: int = NAME_WIDTH) -> str:
         """Cut to `width` in regular type. Players whose names would look the same are told apart by seat."""

@@ -1,6 +1,7 @@
 """What the screens say of each seat: its shape, name and count, and why its hit did nothing."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from PIL.Image import Image
@@ -90,18 +91,24 @@ def shaped_text(
 def draw_strip(canvas: Canvas, seats: Sequence[Seat], roster: Roster, y: int) -> None:
     width = canvas.width // len(seats)
     for number, seat in enumerate(seats, 1):
-        cell = Canvas(width, STRIP_HEIGHT)
-        if width >= _ROOMY:
-            x = (width + SHAPE_ROOM - COUNT_WIDTH) // 2
-            _label(cell, seat, number, roster)
-            cell.stamp(roster.shape(number), x - SHAPE_ROOM, 8)
-        else:
-            x = (width - COUNT_WIDTH) // 2
-            _narrow_label(cell, seat, number, roster)
-        if seat.is_lit:
-            cell.tile(x, 8, COUNT_WIDTH, 8)
-        draw_count(cell, seat.cards, x, 8, DARK if seat.is_lit else LIT)
-        canvas.stamp(cell.image, canvas.width % width // 2 + (number - 1) * width, y)
+        canvas.stamp(_cell(seat, number, roster, width), canvas.width % width // 2 + (number - 1) * width, y)
+
+
+@lru_cache(maxsize=64)
+def _cell(seat: Seat, number: int, roster: Roster, width: int) -> Image:
+    """Kept, since a flip or a verdict changes only one or two."""
+    cell = Canvas(width, STRIP_HEIGHT)
+    if width >= _ROOMY:
+        x = (width + SHAPE_ROOM - COUNT_WIDTH) // 2
+        _label(cell, seat, number, roster)
+        cell.stamp(roster.shape(number), x - SHAPE_ROOM, 8)
+    else:
+        x = (width - COUNT_WIDTH) // 2
+        _narrow_label(cell, seat, number, roster)
+    if seat.is_lit:
+        cell.tile(x, 8, COUNT_WIDTH, 8)
+    draw_count(cell, seat.cards, x, 8, DARK if seat.is_lit else LIT)
+    return cell.image
 
 
 def label_of(seat: Seat, number: int, roster: Roster, width: int) -> str:
