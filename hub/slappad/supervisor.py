@@ -196,14 +196,18 @@ class Backlog(Generic[T]):
     def __len__(self) -> int:
         return len(self._items)
 
-    def put(self, item: T) -> bool:
-        """False if it is closed."""
+    def put(self, item: T, quietly: bool = False) -> bool:
+        """False if it is closed. A reader that is waiting is not woken for what is put `quietly`."""
         with self._changed:
             if not self.closed:
                 self._dropped += len(self._items) == self._items.maxlen
                 self._items.append(item)
-                self._changed.notify()
+                self._changed.notify(0 if quietly else 1)
             return not self.closed
+
+    def nudge(self) -> None:
+        with self._changed:
+            self._changed.notify()
 
     def get(self, timeout: float | None = None) -> T | None:
         """None after `timeout` seconds, or once it is closed and empty."""
@@ -245,13 +249,15 @@ class Worker(PartThread):
     def waiting(self) -> int:
         return len(self._jobs)
 
-    def put(self, job: Job) -> bool:
-        """Returns at once. False if the worker is closed, and will not do it."""
-        return self._jobs.put(job)
+    def put(self, job: Job, quietly: bool = False) -> bool:
+        """Returns at once. False if the worker is closed. A job that is put `quietly` may wait for the next `wake`."""
+        return self._jobs.put(job, quietly)
 
     def wake(self) -> None:
-        """Have `idle` run."""
-        if not self.waiting:
+        """Have the jobs done, and then `idle` run."""
+        if self.waiting:
+            self._jobs.nudge()
+        else:
             self.put(lambda: None)
 
     def ask(self, job: Callable[[], T]) -> Future[T]:

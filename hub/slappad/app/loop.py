@@ -5,7 +5,8 @@ Invariant: the table hears everything that has a stamp in stamp order, however t
 
 from bisect import insort
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from operator import itemgetter
 from threading import Lock
@@ -13,16 +14,15 @@ from time import monotonic_ns
 from typing import TYPE_CHECKING
 
 from slappad.config import Settings
-from slappad.engine.view import GameView
 from slappad.outputs import Output
-from slappad.pads.loop import Loop, SourceLoop
+from slappad.pads.loop import Loop, SourceLoop, Timer
 from slappad.pads.source import Source
 from slappad.referee.referee import Referee
 from slappad.referee.signals import Finding, Loss, OutageReason, WiredPad
 from slappad.table.commands import Command, Start
 from slappad.table.scene import Scene, Scores, Showing, Sound
-from slappad.table.screens import Screen
-from slappad.units import MS, earliest
+from slappad.table.screens import Screen, Screens
+from slappad.units import MS, SECOND, earliest
 
 if TYPE_CHECKING:
     from slappad.microphone import MicFault
@@ -32,6 +32,8 @@ if TYPE_CHECKING:
 _SOON_NS = 8 * MS
 #: How long a game's picture may wait for a press that is being judged.
 _LONGEST_DELAY_NS = 5 * MS
+#: A whole picture takes 23 ms at 400 kHz. The pages are not kept waiting for a slower bus.
+_LONGEST_PANEL_NS = 30 * MS
 
 
 class Hub:
@@ -43,8 +45,10 @@ class Hub:
         self._reports: list[tuple[int, Callable[[], None]]] = []
         self._outage: OutageReason | None = None
         self._scene: Scene | None = None
-        self._sounds: list[Sound] = []
-        self._delayed_until_ns: int | None = None
+        self._table_due_ns: int | None = None
+        #: The table may have changed, and the outputs are to hear of it by this time.
+        self._present_by_ns: int | None = None
+        self._findings_unshown = False
 
     def report(self, ns: int, tell: Callable[[], None]) -> None:
         """A screen or the microphone had news at `ns`. `tell` passes it on when the table's clock gets there."""
@@ -55,29 +59,46 @@ class Hub:
         while self._reports:
             self._reports.pop(0)[1]()
 
-    def turn(self, now_ns: int) -> int | None:
-        """Returns when to turn again, if no pad or screen has news before."""
+    def turn(self, now_ns: int, touched: bool = True) -> int | None:
+        """Returns when to turn again, if no pad or screen has news before.
+
+        Most turns only take in an edge. Unless the table was `touched` from outside, those leave it alone.
+        """
         table, referee = self.table, self._referee
         batch = self._source.drain(now_ns)
         referee.submit(batch.signals)
         findings = deque(referee.release(batch.complete_ns))
-        if batch.outage and not self._outage:
-            # Play up to where the pads fell silent, and pause there.
-            silent_ns = max((signal.ns for signal in batch.signals if isinstance(signal, Loss)), default=0)
-            self._advance(min(silent_ns - 1, referee.settled_ns), findings)
-            self.catch_up()
+        has_findings = bool(findings)
+        moves = touched or has_findings or batch.outage != self._outage or self._is_due(referee.settled_ns)
+        if moves:
+            if batch.outage and not self._outage:
+                # Play up to where the pads fell silent, and pause there.
+                silent_ns = max((signal.ns for signal in batch.signals if isinstance(signal, Loss)), default=0)
+                self._advance(min(silent_ns - 1, referee.settled_ns), findings)
+                self.catch_up()
+                table.set_outage(batch.outage)
+            self._advance(referee.settled_ns, findings)
             table.set_outage(batch.outage)
-        self._advance(referee.settled_ns, findings)
-        table.set_outage(batch.outage)
-        self._outage = batch.outage
-        self._present(now_ns)
-        report_ns = self._reports[0][0] if self._reports else None
-        due_ns = referee.proving_ns or earliest(referee.deadline(), table.deadline(), report_ns)
-        return earliest(None if due_ns is None else due_ns + self._source.hold_back_ns, self._delayed_until_ns)
+            self._outage = batch.outage
+            # Any other cause may have changed nothing, and must not use up the time that a hit's picture can wait.
+            if self._present_by_ns is None or (has_findings and not self._findings_unshown):
+                self._present_by_ns, self._findings_unshown = now_ns + _LONGEST_DELAY_NS, has_findings
+        if shows := self._present_by_ns and (now_ns >= self._present_by_ns or not self._is_verdict_near()):
+            self._present()
+        if moves or shows:
+            self._table_due_ns = table.deadline()
+        due_ns = referee.proving_ns or earliest(referee.deadline(), self._due_ns())
+        return earliest(None if due_ns is None else due_ns + self._source.hold_back_ns, self._present_by_ns)
 
     def present_again(self) -> None:
         """Have the next turn present the scene even if it has not changed."""
         self._scene = None
+
+    def _due_ns(self) -> int | None:
+        return earliest(self._table_due_ns, self._reports[0][0]) if self._reports else self._table_due_ns
+
+    def _is_due(self, until_ns: int) -> bool:
+        return (due_ns := self._due_ns()) is not None and due_ns <= max(until_ns, self.table.clock.now_ns)
 
     def _advance(self, until_ns: int, findings: deque[Finding]) -> None:
         def up_to(ns: int) -> Iterator[Finding]:
@@ -90,23 +111,56 @@ class Hub:
             tell()
         self.table.advance(until_ns, up_to(until_ns))
 
-    def _present(self, now_ns: int) -> None:
-        scene, sounds = self.table.present()
-        self._sounds += sounds
-        until_ns, self._delayed_until_ns = self._delayed_until_ns or now_ns + _LONGEST_DELAY_NS, None
-        if not self._sounds and scene == self._scene:
-            return
-        # Drawing and sending a picture that a press is about to outdate would only hold up its verdict.
-        if now_ns < until_ns and self._may_wait(scene) and self._referee.expects_hit():
-            self._delayed_until_ns = until_ns
-            return
-        self._scene, sounds, self._sounds = scene, self._sounds, []
-        for output in self.outputs:
-            output.present(scene, sounds)
+    def _is_verdict_near(self) -> bool:
+        """Making, drawing and sending a picture that a press is about to outdate would only hold up its verdict."""
+        live = self.table.host.live_game
+        if live is None or live.is_paused or live.game.verdict:
+            return False
+        return live.game.is_racing or self._referee.expects_hit()
 
-    @staticmethod
-    def _may_wait(scene: Scene) -> bool:
-        return isinstance(scene.body, GameView) and scene.body.verdict is None
+    def _present(self) -> None:
+        self._present_by_ns = None
+        scene, sounds = self.table.present()
+        if sounds or scene != self._scene:
+            self._scene = scene
+            for output in self.outputs:
+                output.present(scene, sounds)
+
+
+class AfterPanel:
+    """An `Output` that holds a game's scenes back from another until the panel has them, if players watch the panel.
+
+    Python runs one thread at a time, and sending to a few pages takes longer than drawing the picture.
+    """
+
+    def __init__(self, output: Output, screens: Screens, loop: Loop, clock: Callable[[], int] = monotonic_ns) -> None:
+        self._output, self._screens, self._loop, self._clock = output, screens, loop, clock
+        self._held: list[tuple[Scene, Sequence[Sound]]] = []
+        self._timer: Timer | None = None
+
+    def present(self, scene: Scene, sounds: Sequence[Sound]) -> None:
+        self._held.append((scene, sounds))
+        if scene.showing is None or self._screens.lead is not Screen.PANEL:
+            self._release()
+        elif self._timer is None:
+            self._timer = self._loop.call_at((self._clock() + _LONGEST_PANEL_NS) / SECOND, self._release)
+
+    def panel_has(self, scene: Scene) -> None:
+        """From any thread."""
+
+        def release_if_newest() -> None:
+            if self._held and self._held[-1][0] is scene:
+                self._release()
+
+        with suppress(RuntimeError):  # The loop has closed.
+            self._loop.call_soon_threadsafe(release_if_newest)
+
+    def _release(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+        held, self._held, self._timer = self._held, [], None
+        for scene, sounds in held:
+            self._output.present(scene, sounds)
 
 
 class HubLoop(SourceLoop):
@@ -194,11 +248,11 @@ class HubLoop(SourceLoop):
         return now_ns
 
     def _step(self, now_ns: int) -> int | None:
-        self._due_ns = self._hub.turn(now_ns)
+        self._due_ns = self._hub.turn(now_ns, self._touched)
         return self._due_ns
 
     def _report(self, tell: Callable[[int], None]) -> None:
         with self._stamping:
             ns = self._clock()
             self._reports.append((ns, partial(tell, ns)))
-        self.wake()
+        self.look()

@@ -37,6 +37,8 @@ from slappad.units import SECOND
 if TYPE_CHECKING:
     from slappad.web.server import Web
 
+#: By then a race has its verdict, and the panel has that.
+_RECORD_DELAY_S = 0.04
 HOUSEKEEPING = Part("Housekeeping", OnFailure.RESTART)
 
 
@@ -45,7 +47,8 @@ def open_table(options: RunOptions, source: Source, driver: HubLoop, parts: Asyn
     scores, announcers = _open_scores(settings, driver, parts)
     record_folder = RecordFolder(folder, round(settings.store.records_mb * 1_000_000))
     interrupted = recover(record_folder, scores, settings, kiosk)
-    records = RecordKeeper(record_folder, scores, partial(driver.disk_fault, "records"), kiosk)
+    soon = partial(asyncio.get_running_loop().call_later, _RECORD_DELAY_S)
+    records = RecordKeeper(record_folder, scores, partial(driver.disk_fault, "records"), kiosk, soon=soon)
     records.open()
     parts.callback(records.close)
     driver.tell_story = partial(latest_story, records)

@@ -12,7 +12,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from slappad.app import RunOptions
-from slappad.app.loop import Hub, HubLoop
+from slappad.app.loop import AfterPanel, Hub, HubLoop
 from slappad.config.folder import data_folder
 from slappad.display.worker import Display
 from slappad.errors import UserError
@@ -95,7 +95,7 @@ async def _serve(options: RunOptions, ready: Ready) -> None:
             from slappad.appliance.waiting import wait_for_board
 
             # This blocks on purpose: the event loop must not run before there is a hub to turn.
-            if not wait_for_board(partial(source.open, driver.wake), display.present_trouble):
+            if not wait_for_board(partial(source.open, driver.look), display.present_trouble):
                 return
             _listen(source, driver, parts)
         effects = Effects(
@@ -108,7 +108,9 @@ async def _serve(options: RunOptions, ready: Ready) -> None:
         driver.start(hub)
         if options.web:
             web = await _open_web(options, driver, options.upkeep and options.upkeep(hub.table.equipment), parts)
-            hub.outputs.append(web)
+            pages = AfterPanel(web, hub.table.equipment.screens, loop)
+            display.on_sent = pages.panel_has
+            hub.outputs.append(pages)
             hub.present_again()
         housekeeping = Housekeeping(hub.table, driver, web, tell_systemd=not options.embedded, watch=options.watch)
         parts.callback(housekeeping.close)
@@ -121,7 +123,7 @@ async def _serve(options: RunOptions, ready: Ready) -> None:
 
 def _open_source(options: RunOptions, source: Source, driver: HubLoop) -> None:
     try:
-        source.open(driver.wake)
+        source.open(driver.look)
     except UserError as error:
         if options.lineup and (kiosk := holder(data_folder(options.settings))):
             raise UserError(f"{str(error).removesuffix('.')}. A kiosk is running: {kiosk}") from None

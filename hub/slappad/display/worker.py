@@ -35,6 +35,8 @@ class Display:
     """An `Output`. Watchers are called on its thread with each scene and its picture, one bit a pixel, row by row."""
 
     def __init__(self, settings: DisplaySettings, reports: ScreenReports, watchers: Sequence[Watcher] = ()) -> None:
+        #: Called on its thread when the panel has a scene.
+        self.on_sent: Callable[[Scene], None] = lambda scene: None
         self._settings = settings
         self._reports = reports
         self._watchers = tuple(watchers)
@@ -136,6 +138,7 @@ class Display:
         panel.show(image)
         if scene and scene.showing:
             self._reports.shown(Screen.PANEL, scene.showing)
+            self.on_sent(scene)
 
     def _connect(self) -> Panel:
         self._panel = open_panel(self._settings)

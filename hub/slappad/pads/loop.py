@@ -49,7 +49,7 @@ class Loop(Protocol):
 
 
 class SourceLoop(ABC):
-    """Open the source with `wake`, and keep it `attached`. Other threads may only `wake` it or `fail` it."""
+    """Open the source with `look`, and keep it `attached`. Other threads may only `look`, `wake` or `fail`."""
 
     def __init__(self, loop: Loop | None = None, clock: Callable[[], int] = monotonic_ns) -> None:
         #: What stopped it, if that was a fault.
@@ -58,6 +58,8 @@ class SourceLoop(ABC):
         self._clock = clock
         self._timer: Timer | None = None
         self._turn_due = False
+        #: This turn has a cause that it cannot see by itself: it is not just the source's news, or the time.
+        self._touched = True
         self._attached: Source | None = None
         self._stopped = asyncio.Event()
 
@@ -71,7 +73,7 @@ class SourceLoop(ABC):
         self._attached, descriptor = source, source.fileno()
         try:
             if descriptor is not None:
-                loop.add_reader(descriptor, self.turn)
+                loop.add_reader(descriptor, self._turn)
             yield
         finally:
             if descriptor is not None:
@@ -92,6 +94,10 @@ class SourceLoop(ABC):
             raise self.error
 
     def turn(self) -> None:
+        self._touched = True
+        self._turn()
+
+    def _turn(self) -> None:
         self._turn_due = False
         if self._timer:
             self._timer.cancel()
@@ -105,24 +111,34 @@ class SourceLoop(ABC):
             self.error = error
             self.stop()
             return
+        self._touched = False
         due_ns = earliest(due_ns, self._attached.due_ns if self._attached else None)
         if due_ns is not None:
-            self._timer = self._loop.call_at((due_ns if due_ns > now_ns else now_ns + _OVERDUE_NS) / SECOND, self.turn)
+            self._timer = self._loop.call_at((due_ns if due_ns > now_ns else now_ns + _OVERDUE_NS) / SECOND, self._turn)
 
     def wake(self, change: Callable[[], None] | None = None) -> None:
         """Make `change` on the event loop, and then turn."""
-        # A worker's last word may come after the loop has closed.
-        with suppress(RuntimeError):
-            self._loop.call_soon_threadsafe(partial(self._change, change))
+        self._on_the_loop(partial(self._change, change))
+
+    def look(self) -> None:
+        """Turn, for news that a turn finds by itself, such as the source's."""
+        self._on_the_loop(self._turn_soon)
 
     def _read_clock(self) -> int:
         return self._clock()
 
+    def _on_the_loop(self, call: Callable[[], None]) -> None:
+        # A worker's last word may come after the loop has closed.
+        with suppress(RuntimeError):
+            self._loop.call_soon_threadsafe(call)
+
     def _change(self, change: Callable[[], None] | None) -> None:
-        if self._stopped.is_set():
-            return
-        if change:
+        if change and not self._stopped.is_set():
             change()
+        self._touched = True
+        self._turn_soon()
+
+    def _turn_soon(self) -> None:
         if not self._turn_due:
             self._turn_due = True
-            self._loop.call_soon(self.turn)
+            self._loop.call_soon(self._turn)

@@ -58,7 +58,11 @@ class RecordKeeper:
         kiosk: bool,
         *,
         retry_s: float = RETRY_S,
+        soon: Callable[[Callable[[], None]], object] = lambda call: call(),
     ) -> None:
+        """The worker is woken through `soon`. If that waits a moment, a race's lines cannot hold up its verdict."""
+        self._soon = soon
+        self._is_waking = False
         self._folder = folder
         self._scores = scores
         self._on_fault = on_fault
@@ -111,13 +115,20 @@ class RecordKeeper:
 
     def write(self, item: Input | Pause | Event) -> None:
         if not isinstance(item, Event) or item.ruling:
-            self._tasks.put(lambda: self._add(to_json(item)))
+            self._tasks.put(lambda: self._add(to_json(item)), quietly=True)
+            if not self._is_waking:
+                self._is_waking = True
+                self._soon(self._wake)
 
     def finish(self, result: GameResult) -> None:
         self._tasks.put(partial(self._score, result))
 
     def end(self, ns: int) -> None:
         self._tasks.put(partial(self._end, ns))
+
+    def _wake(self) -> None:
+        self._is_waking = False
+        self._tasks.wake()
 
     def _rest(self) -> float | None:
         self._flush()
