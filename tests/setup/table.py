@@ -25,6 +25,7 @@ class Sensor:
     active_high: bool = False
     #: It has a resistor or a circuit of its own, and so ignores which way the pin is pulled.
     driven: bool = False
+    normally_closed: bool = False
     #: The other pins that a hit sets off, and how much later at most.
     ghosts_ms: dict = field(default_factory=dict)
 
@@ -96,6 +97,7 @@ class Table:
 
     def _is_down(self, wire):
         sensor, pressed = self.sensors.get(wire.pin) or Sensor(wire.pin), self._pressed.get(wire.pin, False)
+        pressed ^= sensor.normally_closed
         return (sensor.active_high == pressed) == wire.active_high if pressed or sensor.driven else False
 
 

@@ -33,6 +33,17 @@ def test_it_learns_pin_sensor_and_polarity(path, seed):
     assert not table.is_open
 
 
+@pytest.mark.parametrize("active_high", [False, True])
+def test_it_notices_a_normally_closed_button(path, active_high):
+    table = Table(Sensor(5, BOUNCY, active_high, normally_closed=True), Sensor(6))
+    table.set_up(path, players=1, pads=2)
+    assert [(wire.active_high, wire.normally_closed) for wire in load(path).wires] == [
+        (active_high, True),
+        (False, False),
+    ]
+    assert "  GPIO5: a button, normally closed, that bounces for up to 3.0 ms." in table.said
+
+
 def test_six_players_with_columns_for_two(path):
     Table(*(Sensor(pin) for pin in range(4, 26))).set_up(path, players=6, columns=True)
     settings = load(path)

@@ -1,11 +1,13 @@
 """What every source of edges offers the hub."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from slappad.config import Settings
+from slappad.config.buttons import UsbButton
 from slappad.referee.signals import OutageReason, Signal
 
 
@@ -61,6 +63,11 @@ class Source(ABC):
     def examine(cls, settings: Settings) -> Iterable[Remark]:
         """Look at the device that the pads are on, or raise `UserError`."""
         return ()
+
+    @classmethod
+    def hear_any_button(cls, patience_s: float) -> AbstractContextManager[Iterator[UsbButton]] | None:
+        """For set-up, if its inputs are named buttons and not pins."""
+        return None
 
     def introduce(self) -> Iterable[str]:
         """What players should know of these pads. Valid after `open`."""

@@ -145,14 +145,17 @@ def _update_pad(entry: MutableMapping[str, Any], wire: Wire, before: Settings) -
 
 
 def _facts(wire: Wire) -> dict[str, object]:
-    return {"pin": wire.pin, "sensor": wire.sensor.value, "active": "high" if wire.active_high else "low"}
+    if wire.usb:
+        return {"pin": str(wire.usb)}
+    active = "high" if wire.active_high else "low"
+    return {"pin": wire.pin, "sensor": wire.sensor.value, "active": active, "normally_closed": wire.normally_closed}
 
 
 def _entry(wire: Wire, before: Settings) -> Any:
     """A bare pin, or a table if the pad differs from what `[pads]` says."""
     facts = {key: value for key, value in _facts(wire).items() if value != getattr(before.pads, key, None)}
     fields = ", ".join(f"{key} = {json.dumps(value)}" for key, value in facts.items())
-    return wire.pin if len(facts) == 1 else tomlkit.value(f"{{ {fields} }}")
+    return facts["pin"] if len(facts) == 1 else tomlkit.value(f"{{ {fields} }}")
 
 
 def _array(entries: list[Any], old: object) -> Any:

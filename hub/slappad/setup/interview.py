@@ -19,7 +19,7 @@ PATIENCE_NS = 120 * SECOND
 PULL_NS = {False: 10 * SECOND, True: 5 * SECOND}
 
 
-def _uses(pad: WiredPad) -> str:
+def uses(pad: WiredPad) -> str:
     """What the first two games call it."""
     if pad.role not in MAIN_ROLES:
         return ""
@@ -36,6 +36,7 @@ class Interview:
         self._wanted = wanted
         self._say = say
         self._votes: dict[tuple[int, bool], list[Strike]] = defaultdict(list)
+        self._pulled_down: dict[int, bool] = {}
         self._told: set[str] = set()
         self._progress_ns: int | None = None
 
@@ -45,7 +46,8 @@ class Interview:
 
     def listen(self, wires: Iterable[Wire], batches: Iterable[Batch]) -> None:
         """Return when done, or when `pull_down` has changed and the pins must be opened again."""
-        finder = StrikeFinder(wires)
+        wires = list(wires)
+        finder, self._pulled_down = StrikeFinder(wires), {wire.pin: wire.active_high for wire in wires}
         for batch in batches:
             now_ns, strikes = batch.complete_ns, finder.hear(batch)
             if finder.since_ns is None or now_ns - finder.since_ns < STEADY_NS + 100 * MS:
@@ -66,7 +68,7 @@ class Interview:
     def _ask(self, now_ns: int) -> None:
         pad = self._wanted[len(self.table)]
         self._progress_ns = now_ns
-        self._say(f"Hit {self._settings.describe(pad)}{_uses(pad)} {HITS} times.")
+        self._say(f"Hit {self._settings.describe(pad)}{uses(pad)} {HITS} times.")
 
     def _count(self, strike: Strike, now_ns: int) -> None:
         pin = strike.first.pin
@@ -83,7 +85,7 @@ class Interview:
         for (pin, active_high), strikes in self._votes.items():
             # Waiting for rest proves the polarity, and takes in any hits too many.
             if len(strikes) >= HITS and finder.rests(pin, high=not active_high):
-                self.table.append(Learnt(self._wanted[len(self.table)], tuple(strikes)))
+                self.table.append(Learnt(self._wanted[len(self.table)], tuple(strikes), self._pulled_down[pin]))
                 self._say(f"  {self._summary(self.table[-1])}")
                 self._votes.clear()
                 if not self.is_done:
@@ -108,8 +110,9 @@ class Interview:
 
     def _summary(self, learnt: Learnt) -> str:
         wire = learnt.wire
+        contact = "normally closed" if wire.normally_closed else f"active-{'high' if wire.active_high else 'low'}"
         return (
-            f"{self._settings.pin_name(wire.pin)}: a {wire.sensor}, active-{'high' if wire.active_high else 'low'}, "
+            f"{self._settings.pin_name(wire.pin)}: a {wire.sensor}, {contact}, "
             f"that {'rings' if wire.sensor is Sensor.PIEZO else 'bounces'} for up to {learnt.settle_ns / MS:.1f} ms."
         )
 

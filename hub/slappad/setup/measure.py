@@ -33,12 +33,17 @@ class Learnt:
 
     pad: WiredPad
     strikes: tuple[Strike, ...]
+    #: Which way its pin was pulled meanwhile, if that is known.
+    pulled_down: bool | None = None
 
     @property
     def wire(self) -> Wire:
         holds = [max(_stretches(strike.first, pressed=True), default=0) for strike in self.strikes]
         first = self.strikes[0].first
-        return Wire(self.pad, first.pin, Sensor.BUTTON if median(holds) >= HOLD_NS else Sensor.PIEZO, first.active_high)
+        sensor = Sensor.BUTTON if median(holds) >= HOLD_NS else Sensor.PIEZO
+        # A button that rests against the pull is closed until it is pressed, and would be deaf with the other pull.
+        closed = sensor is Sensor.BUTTON and self.pulled_down == (not first.active_high)
+        return Wire(self.pad, first.pin, sensor, first.active_high != closed, closed)
 
     @property
     def settle_ns(self) -> int:

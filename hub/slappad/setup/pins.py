@@ -6,10 +6,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from slappad.config import Settings
-from slappad.config.pins import BOARD_PINS, I2C_PINS, PI_PINS, SPI_PINS
+from slappad.config.pins import I2C_PINS, PI_PINS, SPI_PINS
 from slappad.config.sections import PadSettings, PlayerSettings
 from slappad.errors import UserError
-from slappad.pads import chip, source_name
+from slappad.pads import chip, source_type
 
 KERNEL_OPTIONS = Path("/proc/cmdline")
 _HAT_PINS = (0, 1)
@@ -18,21 +18,21 @@ _SERIAL_PINS = (14, 15)
 
 def free_pins(settings: Settings) -> tuple[list[int], dict[int, str]]:
     """The pins to listen to, and who has each of the others."""
-    source = source_name(settings)
-    if source == "board":
-        return list(BOARD_PINS), {}
-    if source == "sim":
+    source = source_type(settings)
+    if source.simulated:
         raise UserError(
             'there are no real pads to learn: this is not a Raspberry Pi, or pads.source is "sim". '
-            "With a pad board plugged in, run `slappad setup --board`."
+            "With a pad board plugged in, run `slappad setup --board`; for USB buttons, `slappad setup --usb`."
         )
+    if not source.on_header:
+        return list(settings.pads.inputs.numbers), {}
     pads = {wire.pin for wire in settings.wires}
     taken = {pin: user for pin, user in _system_pins().items() if pin not in pads}
     try:
         taken |= _busy_lines(settings)
     except UserError:
         # A pin factory may reach its pins some other way.
-        if source == "gpiod":
+        if source.needs_chip:
             raise
     refuse_if_running(taken.values())
     taken |= {int(name.removeprefix("GPIO")): user for name, user in settings.pins_in_use(pads=False)}
@@ -44,7 +44,10 @@ def free_pins(settings: Settings) -> tuple[list[int], dict[int, str]]:
 
 def probe(settings: Settings, active_high: Mapping[int, bool]) -> Settings:
     """Settings whose source listens to these pins, each as a player of its own."""
-    pads = (PadSettings(pin=pin, active="high" if high else "low") for pin, high in active_high.items())
+    pads = (
+        PadSettings(pin=pin, active="high" if high else "low", normally_closed=False)
+        for pin, high in active_high.items()
+    )
     return settings.changed(player=tuple(PlayerSettings(name="set-up", pads=(pad,)) for pad in pads))
 
 

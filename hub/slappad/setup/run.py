@@ -4,7 +4,7 @@ import os
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from slappad.config import LIMIT_BYTES, Settings, parse
@@ -12,16 +12,17 @@ from slappad.config.sections import PlayerSettings
 from slappad.config.settings import NAMES
 from slappad.engine.roles import COLUMN_ROLES, MAIN_ROLES
 from slappad.errors import UserError
-from slappad.pads import make_source
+from slappad.pads import fitted, make_source, source_name, source_type
 from slappad.pads.listen import listen
 from slappad.pads.source import Batch
 from slappad.referee.signals import WiredPad
+from slappad.setup.buttons import learn_buttons
 from slappad.setup.edit import edited, fresh
-from slappad.setup.interview import Interview
+from slappad.setup.interview import PATIENCE_NS, Interview
 from slappad.setup.measure import Learnt, echoes, timings
 from slappad.setup.pins import free_pins, probe
 from slappad.textfile import decode, encode_like, is_absent, read_bytes, replace_file
-from slappad.units import MS
+from slappad.units import MS, SECOND
 
 #: How many players `--columns` gives column buttons to.
 PLAYERS_WITH_COLUMNS = 2
@@ -38,6 +39,7 @@ class Shape:
     pads: int | None = None
     columns: bool | None = None
     board: bool = False
+    usb: bool = False
 
 
 def listen_to_pins(settings: Settings) -> AbstractContextManager[Iterable[Batch]]:
@@ -46,14 +48,25 @@ def listen_to_pins(settings: Settings) -> AbstractContextManager[Iterable[Batch]
 
 def set_up(path: Path, shape: Shape, say: Say, listener: OpenPads = listen_to_pins) -> None:
     settings = parse(decode(_read(path), str(path)), str(path), unwired=True)
-    values: dict[str, object] = {"source": "board"} if shape.board else {}
+    if shape.board and shape.usb:
+        raise UserError("--board and --usb are two kinds of pads. Leave one out.")
+    chosen = settings.with_source("board" if shape.board else "usb") if shape.board or shape.usb else settings
+    source = source_type(chosen)
+    # Inputs that are not the Pi's mean nothing without their source.
+    values: dict[str, object] = {} if source.on_header or source.simulated else {"source": source_name(chosen)}
+    shape = replace(shape, players=shape.players or max(len(settings.player), len(fitted(chosen).player)))
     settings = _seated(settings, shape, path).changed(pads=settings.pads.model_copy(update=values))
     _check_writable(path)
-    table = _learn(settings, list(_wanted(settings, shape)), say, listener)
-    values |= timings(table)
-    for line in _findings(settings, table, values):
-        say(line)
-    wires = [learnt.wire for learnt in table]
+    wanted = list(_wanted(settings, shape))
+    if hearing := source.hear_any_button(PATIENCE_NS / SECOND):
+        with hearing as presses:
+            wires = learn_buttons(settings, wanted, presses, say)
+    else:
+        table = _learn(settings, wanted, say, listener)
+        values |= timings(table)
+        for line in _findings(settings, table, values):
+            say(line)
+        wires = [learnt.wire for learnt in table]
     try:
         rewrite(path, lambda text: edited(text, str(path), wires, values))
     except UserError:
@@ -97,7 +110,7 @@ def _seated(settings: Settings, shape: Shape, path: Path) -> Settings:
 def _wanted(settings: Settings, shape: Shape) -> Iterator[WiredPad]:
     for place, player in enumerate(settings.player, 1):
         columns = bool(player.columns) if shape.columns is None else shape.columns and place <= PLAYERS_WITH_COLUMNS
-        roles = MAIN_ROLES[: shape.pads or len(player.pads or ())] + (COLUMN_ROLES if columns else ())
+        roles = MAIN_ROLES[: shape.pads or len(player.pads or MAIN_ROLES)] + (COLUMN_ROLES if columns else ())
         yield from (WiredPad(place, role) for role in roles)
 
 

@@ -17,6 +17,7 @@ NODES = Path("/dev/input")
 USUAL_INTERVAL_MS = 8
 #: How much the delay of these varies, however fast they are polled. From github.com/misteraddons/inputlatency.
 SLOW_MS = {"0079:0006": 42}
+NOTHING_PLUGGED_IN = "no USB pads were found. Plug in a Buzz! set, arcade encoders, gamepads or a keyboard."
 
 _BUZZ_IDS = ("054c:0002", "054c:1000")
 _HOME_ROW = frozenset(range(30, 39))

@@ -5,25 +5,25 @@ import select
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, field
 from random import shuffle
 
 from slappad.config import Settings
-from slappad.config.buttons import BUZZ, KEYBOARD, DeviceName
+from slappad.config.buttons import BUZZ, KEYBOARD, DeviceName, UsbButton
 from slappad.engine.roles import MAIN_ROLES
 from slappad.errors import UserError
 from slappad.pads.chip import on_a_pi
 from slappad.pads.source import Batch, Source
 from slappad.pads.usb import layout
-from slappad.pads.usb.devices import SLOW_MS, InputDevice, called, plugged_in
+from slappad.pads.usb.devices import NOTHING_PLUGGED_IN, SLOW_MS, InputDevice, called, plugged_in
 from slappad.pads.usb.evdev import Changes, EventReader
 from slappad.pads.usb.lamps import Lamps
+from slappad.pads.usb.presses import any_presses
 from slappad.referee.signals import Edge, Level, Loss, OutageReason, Signal, WiredPad
 from slappad.units import MS, from_ms
 
 RETRY_NS = 500 * MS
-NOTHING_PLUGGED_IN = "no USB pads were found. Plug in a Buzz! set, arcade encoders, gamepads or a keyboard."
 
 log = logging.getLogger("slappad")
 
@@ -71,6 +71,10 @@ class UsbSource(Source):
     @classmethod
     def fit(cls, settings: Settings, seats: range) -> Settings:
         return layout.fit(settings, plugged_in(), seats)
+
+    @classmethod
+    def hear_any_button(cls, patience_s: float) -> AbstractContextManager[Iterator[UsbButton]]:
+        return any_presses(patience_s)
 
     def introduce(self) -> Iterator[str]:
         for connection in self._connections:
