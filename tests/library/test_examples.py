@@ -1,10 +1,9 @@
 """Every example on the API page, as it is written there."""
 
 import re
-import shutil
 import signal
 import time
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from threading import Event, Thread
 
@@ -12,6 +11,7 @@ import pytest
 
 import slappad
 from tests.pads.board.pretend import wait_for
+from tests.pads.usb.sockets import BUZZ, Sockets, red
 
 ROOT = Path(__file__).parents[2]
 PAGE = (ROOT / "docs/developers/api.md").read_text()
@@ -46,11 +46,24 @@ def tapping(factory, *pins):
 
 
 @example("A quiz buzzer")
-def test_the_quiz(code, mock, capsys):
-    with tapping(mock, 27, 17):
-        exec(code, {})
-    assert len(re.findall(r"\?\n(Red|Blue) was first, (by \d+\.\d\d ms|alone)", capsys.readouterr().out)) == 2
-    assert len(code.splitlines()) <= 10
+def test_the_quiz(code, tmp_path, monkeypatch, capsys):
+    asked, answers, clear = [], iter("nyy"), slappad.Pads.clear
+    with closing(Sockets(tmp_path, monkeypatch)) as sockets:
+        buzz, rounds = sockets.plug(BUZZ, 1), iter([(1, 2), (1, 3), (4, 1)])
+
+        def clear_and_press(pads, *arguments, **keywords):
+            # The teacher takes a while over an answer.
+            time.sleep(0.2 if asked else 0)
+            clear(pads, *arguments, **keywords)
+            ns = time.monotonic_ns()
+            for index, handset in enumerate(next(rounds), 1):
+                buzz.tap(red(handset), ns=ns + index * 20_000_000)
+
+        monkeypatch.setattr(slappad.Pads, "clear", clear_and_press)
+        exec(code, {"input": lambda question: asked.append(question) or next(answers)})
+    assert asked == ["Is Red right? ", "Is Green right? ", "Is Yellow right? "]
+    assert capsys.readouterr().out == "What is 6 × 7?\nA point to Green\nWhere is Lima?\nA point to Yellow\n"
+    assert len(list(filter(None, code.splitlines()))) <= 10
 
 
 @example("Light the winner's LED")
@@ -82,12 +95,12 @@ def test_the_kiosk(code, mock, monkeypatch, capsys):
     assert names["table"].wait_for_news(0).header.names == {1: "Red", 2: "Blue"}
 
 
-@example("Read a record")
-def test_reading_a_record(code, tmp_path, monkeypatch, capsys):
-    shutil.copy(ROOT / "tests/records/version-1/slamwich.jsonl", tmp_path / "000001-slamwich.jsonl")
-    monkeypatch.chdir(tmp_path)
-    exec(code, {})
-    assert re.fullmatch(r"(.+ took \d+ ms\n)+Cards left: \[[\d, ]+\]\n", capsys.readouterr().out)
+def test_a_recording_has_the_news_and_the_last_state():
+    game = slappad.Recording(ROOT / "tests/records/version-1/slamwich.jsonl")
+    winners = {
+        game.header.names[news.finish.seat] for news in game.news if isinstance(news, slappad.Finished) and news.won
+    }
+    assert winners and len(game.state["cards"]) == len(game.header.names) and not game.differs
 
 
 def test_no_example_is_left_out():

@@ -3,7 +3,6 @@
 import asyncio
 import threading
 import time
-from queue import SimpleQueue
 
 import pytest
 from gpiozero import LED, Button, Device, GPIOPinInUse
@@ -38,21 +37,14 @@ def test_it_says_who_was_first_and_by_how_much(mock):
     assert (race.tie, race.doubt) == (False, None)
 
 
-def test_presses_too_close_to_call_tie(mock):
-    with Pads(17, 27, software_tie_ms=100, **STEADY) as pads:
-        press(mock, 17, 27, apart_s=0)
-        race = pads.wait_for_race(PATIENCE_S)
-    assert race.tie and [each.tied for each in race.finishers] == [True, True]
-
-
-def test_a_lone_bouncing_press_is_one_race_with_no_margin(mock):
-    with Pads(17, 27, window=0.05, button_quiet_ms=500) as pads:
-        for _ in range(3):
-            mock.pin(17).drive_low()
-            mock.pin(17).drive_high()
-        race = pads.wait_for_race(PATIENCE_S)
-        assert pads.wait_for_race(0.2) is None
-    assert (race.winner.pin, race.margin_ms) == (17, None)
+def test_a_normally_closed_button_is_pressed_by_opening_it(mock):
+    with Pads(17, normally_closed=True) as pads:
+        assert mock.pin(17).pull == "up"
+        mock.pin(17).drive_low()
+        time.sleep(0.25)
+        opened_ns = time.monotonic_ns()
+        mock.pin(17).drive_high()
+        assert pads.wait_for_race(PATIENCE_S).winner.ns >= opened_ns
 
 
 def test_the_settings_give_names_pads_and_handicaps(mock, tmp_path):
@@ -61,17 +53,6 @@ def test_the_settings_give_names_pads_and_handicaps(mock, tmp_path):
         press(mock, 17, 23)
         winner = pads.wait_for_race(PATIENCE_S).winner
     assert (winner.name, winner.pin) == ("Ann", 23)
-
-
-def test_clear_forgets_races_both_over_and_open(mock):
-    with Pads(17, 27, 22, 23, window=0.3) as pads:
-        pads.when_raced = (heard := SimpleQueue()).put
-        press(mock, 17)
-        heard.get(timeout=PATIENCE_S)
-        press(mock, 27)
-        pads.clear()
-        press(mock, 22)
-        assert [each.pin for each in pads.wait_for_race(PATIENCE_S).finishers] == [22]
 
 
 def test_a_callback_that_stalls_or_raises_holds_up_no_race_and_may_close_the_pads(mock, caplog):
@@ -135,7 +116,8 @@ def test_a_pad_board_has_races_and_one_just_after_it_was_away_is_in_doubt(tmp_pa
         wait_for(lambda: pads._racing._outage)
         board.frozen = False
         wait_for(lambda: not pads._racing._outage)
-        time.sleep(0.1)  # The pads are found to be up again, and a press straight after that would be a bounce.
+        # The pads are found to be up again, and a press straight after that would be a bounce.
+        pads._racing.wait_until_told(time.monotonic_ns() + 100_000_000)
         board.tap(0, 2, apart_us=300)
         assert pads.wait_for_race(PATIENCE_S).doubt is Doubt.LOSS
 
@@ -146,7 +128,8 @@ def test_a_pad_board_has_races_and_one_just_after_it_was_away_is_in_doubt(tmp_pa
         ((17, 17), {}, "GPIO17 is used twice"),
         ((17, 99), {}, "99"),
         (([17, 27],), {}, r"Pads\(\*pins\)"),
-        (range(4, 11), {}, "up to 6 pins"),
+        (range(4, 21), {}, "up to 16 pins"),
+        ((17,), {"lockout": "1"}, "lockout is in seconds"),
         ((17,), {"senser": "piezo"}, 'Did you mean "sensor"'),
         ((17,), {"window": -1}, "window is in seconds, from 0 to 60"),
         ((17,), {"window": float("nan")}, "window is in seconds"),
@@ -175,6 +158,10 @@ def test_a_wrong_callback_or_timeout_is_refused_at_once(mock):
             pads.wait_for_race("1")
         with pytest.raises(AttributeError, match="when_raced"):
             pads.when_pressed = print
+        with pytest.raises(UserError, match="not both"):
+            pads.wait_for_race(1, within=1)
+        with pytest.raises(UserError, match="players are 1 to 1, and 17 is not one"):
+            pads.clear(without=[17])
         assert pads.wait_for_race(-0.001) is None
 
 

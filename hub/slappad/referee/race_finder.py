@@ -40,9 +40,17 @@ class RaceFinder:
             return max(entry.hit.ns for entry in race.entries.values())
         return self._opened_ns + self._window_ns
 
-    def forget(self, before_ns: int) -> None:
-        """Hits before this time count for nothing, and nor does a race that one of them opened."""
-        self._since_ns = before_ns
+    @property
+    def opened_ns(self) -> int | None:
+        """When the race that is not yet over began."""
+        return self._opened_ns if self._judge.race else None
+
+    def forget(self, before_ns: int, seats: Collection[int] | None = None) -> None:
+        """Hits before this time count for nothing, and nor does a race that one of them opened.
+
+        With `seats`, races wait only for those from now on.
+        """
+        self._since_ns, self._seats = before_ns, self._seats if seats is None else seats
         if self._opened_ns < before_ns:
             self._judge.clear()
 
