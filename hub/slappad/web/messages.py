@@ -14,7 +14,7 @@ from slappad.plugins import GAMES, game_named
 from slappad.referee.race import Verdict, margin_text
 from slappad.schema import LONGEST_NAME
 from slappad.table.commands import Start
-from slappad.table.scene import GameOver, Invite, Menu, Paused, Player, Prompt, Scene, Scores, Sound
+from slappad.table.scene import GameOver, Invite, Menu, Paused, Player, Prompt, Scene, Scores, Sound, Wifi
 from slappad.units import to_ms
 from slappad.web.audience import Message
 
@@ -131,7 +131,7 @@ def scene(scene: Scene, has_cards: bool, race: LatestRace | None = None) -> Mess
             "up_next": scene.up_next,
             "has_race": has_race,
             "has_story": has_story,
-            "qr": _qr(body.url) if isinstance(body, Invite) else None,
+            "qr": _qr(body.url) if isinstance(body, Invite) else _qr(body.code) if isinstance(body, Wifi) else None,
         }
 
     return Message("scene", content, scene.showing if has_cards else None)
@@ -170,9 +170,14 @@ def scores(scores: Scores) -> Message:
     return Message("scores", lambda: {"tonight": scores.tonight[:LEADERS], "all_time": scores.all_time[:LEADERS]})
 
 
-def invite(url: str | None, tv_url: str | None = None) -> Message:
+def invite(url: str | None, tv_url: str | None = None, wifi: Wifi | None = None) -> Message:
     """With a `tv_url`, `url` is the guest's page."""
-    return Message("invite", lambda: {"url": url, "qr": url and _qr(url), "tv": tv_url or url})
+
+    def content() -> dict[str, object]:
+        hotspot = wifi and {"name": wifi.name, "password": wifi.password, "qr": _qr(wifi.code)}
+        return {"url": url, "qr": url and _qr(url), "tv": tv_url or url, "wifi": hotspot}
+
+    return Message("invite", content)
 
 
 def error(text: str) -> Message:
@@ -180,7 +185,7 @@ def error(text: str) -> Message:
 
 
 @lru_cache(maxsize=2)
-def _qr(url: str) -> str:
+def _qr(text: str) -> str:
     import segno
 
-    return segno.make_qr(url).svg_data_uri(light="#fff", omitsize=True)
+    return segno.make_qr(text).svg_data_uri(light="#fff", omitsize=True)

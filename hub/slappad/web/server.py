@@ -13,7 +13,7 @@ from slappad.engine.view import GameView
 from slappad.errors import UserError
 from slappad.outputs import HubControls, Upkeep
 from slappad.supervisor import OnFailure, Part, aside, start_task
-from slappad.table.scene import Invite, Scene, Sound
+from slappad.table.scene import Invite, Scene, Sound, Wifi
 from slappad.table.screens import Screen
 from slappad.web import drawings, guard, messages
 from slappad.web.address import lan_host, mdns_name
@@ -56,6 +56,8 @@ class Web:
         port_setting: str = "--port",
         upkeep: Upkeep | None = None,
     ) -> None:
+        #: The kiosk's own hotspot, while it is up.
+        self.wifi: Wifi | None = None
         self._hub = hub
         self._port = port
         self._port_setting = port_setting
@@ -256,7 +258,7 @@ class Web:
     def _publish_invite(self) -> None:
         invite = self.invite
         url, tv_url = (invite.url, self.tv_url if invite.to_play else None) if invite else (None, None)
-        self._publish_change("invite", url, lambda: messages.invite(url, tv_url), self._everyone)
+        self._publish_change("invite", (url, self.wifi), partial(messages.invite, url, tv_url, self.wifi), self._everyone)
 
     def _publish_slow_state(self) -> None:
         hub = self._hub

@@ -31,9 +31,19 @@ function upNext(names) {
   return [h("h2", "Up next"), h("ol", items)];
 }
 
-function invitation({ url, qr, tv = url }) {
+/** Two codes go on opposite sides, so that a camera can have one without the other. */
+function invitation({ url, qr, wifi, tv = url }) {
+  const code = (src, alt) => h("img.qr", { src, alt });
   const heading = url === tv ? "Watch on your phone" : "Join with your phone";
-  return [h("img.qr", { src: qr, alt: "QR code" }), h("p", h("b", heading), url)];
+  return [
+    wifi &&
+      h(
+        ".step.wifi",
+        h("p", h("b", "First join the Wi-Fi"), h("bdi", wifi.name), h("br"), "Password: ", h("bdi", wifi.password)),
+        code(wifi.qr, "QR code for the Wi-Fi"),
+      ),
+    h(".step", code(qr, "QR code"), h("p", h("b", heading), url)),
+  ];
 }
 
 /** The boards give way to the rest, a whole row at a time. All-time goes only if one row of each will not fit. */

@@ -4,6 +4,7 @@ import { $, h, paint, setText, words } from "../dom.js";
 import { ignoreDoubleTaps } from "../taps.js";
 
 const PATIENCE_MS = 30_000;
+const DONE_MS = 4000;
 const STYLES = {
   party: ["Party", "A short game, of a few minutes"],
   classic: ["Classic", "The full game"],
@@ -95,6 +96,7 @@ form.onsubmit = (event) => {
     (settings) => {
       show(settings);
       say("Saved. A game that is on keeps its rules.");
+      setTimeout(() => setText($("done"), ""), DONE_MS);
     },
     (error) => say("", error.message),
   );

@@ -7,6 +7,7 @@ const MOST_HANDICAP_MS = 2000;
 const USUAL = { label: "Usual", detail: "As in the settings.", rules: {} };
 const ARROWS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
 const HANDICAP = "A handicap slows the player who has it: their slaps count that much later. Give it to the quickest.";
+const GAMEPADS = ". To join with a gamepad or a Buzz! handset, press its button.";
 const HANDICAPS = {
   fixed: "Only the handicaps that you type.",
   auto: "Quicker people are slowed as you play, to match the slowest. With the slow pace, children get more help.",
@@ -352,7 +353,7 @@ export class Lobby {
       h(
         ".go",
         h("button.primary", { type: "submit" }, "Play"),
-        h("span", "or hit a pad. To join with a gamepad or a Buzz! handset, press its button."),
+        h("span", "or hit a pad", table.places[0].pads.length > 0 && GAMEPADS),
       ),
     ];
   }
