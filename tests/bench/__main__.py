@@ -15,7 +15,7 @@ from tests.rig.guest import is_built
 
 PARTS = ("races", "board", "latency", "phones", "display", "process", "party", "scores", "tables")
 #: Only on request: their figures are not in the table of results.
-EXTRAS = ("microphone", "mashing")
+EXTRAS = ("microphone", "mashing", "pile_games")
 PAGE = Path(__file__).parents[2] / "docs" / "developers" / "benchmarks.md"
 
 

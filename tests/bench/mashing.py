@@ -20,7 +20,7 @@ FEWER_GAMES = 60
 PRESETS = ("classic", "party", "strict")
 
 
-def _blind_ways(preset):
+def blind_ways(preset):
     """Each kind of blind play, its ways, and the most that the best of them may win."""
     # In `strict` the hub never flips, so a game against someone who does not flip has no end.
     flips = ({}, {"flip_ms": 1450 if preset == "strict" else None}, {"one_pad": True})
@@ -33,7 +33,7 @@ def _blind_ways(preset):
     yield "other blind ways", others, 0.1
 
 
-def _at_most(what, ours, most, peer=""):
+def at_most(what, ours, most, peer=""):
     return (
         Row(what, f"{ours:.1%}", peer, f"under {most:.0%}", ours < most)
         if most
@@ -44,17 +44,17 @@ def _at_most(what, ours, most, peer=""):
 def _mashing():
     for preset in PRESETS:
         games, held = GAMES if preset == "party" else FEWER_GAMES, preset != "strict"
-        for kind, ways, most in _blind_ways(preset):
+        for kind, ways, most in blind_ways(preset):
             best = max(slapper_wins(way, games, HARD, preset=preset) for way in ways) / games
-            yield _at_most(f"Slamwich `{preset}` games won by {kind}", best, held and most)
+            yield at_most(f"Slamwich `{preset}` games won by {kind}", best, held and most)
         # `strict` waits for a masher to hit on each move, which takes hours with seven pads.
         for controls in ("piles", "columns", "select") if held else ("piles",):
             count = games if held and controls == "piles" else 30
             best = max(masher_wins(ms, count, controls=controls, preset=preset) for ms in MASH_PERIODS_MS) / count
-            yield _at_most(f"Spit `{preset}` games won by mashing, `{controls}` controls", best, held and 0.1)
+            yield at_most(f"Spit `{preset}` games won by mashing, `{controls}` controls", best, held and 0.1)
 
 
-def _about_half(what, shares):
+def about_half(what, shares):
     return Row(
         what, ", ".join(f"{each:.0%}" for each in shares), "", "30 to 70%", all(0.3 <= each <= 0.7 for each in shares)
     )
@@ -67,17 +67,15 @@ def _with_kids():
     }
     for game, one_pad in (("slamwich", False), ("slamwich", True), ("spit", False)):
         shares = [share(game, child(ms), [ADULT], GAMES, one_pad=one_pad) for ms in CHILDREN_MS]
-        yield _about_half(f"{game.title()}{', one pad' * one_pad}: a child at 800, 1,200 and 1,600 ms wins", shares)
+        yield about_half(f"{game.title()}{', one pad' * one_pad}: a child at 800, 1,200 and 1,600 ms wins", shares)
     for game, masher in blind.items():
         name, kid = game.title(), child(1200)
-        yield _about_half(f"{name}: a child wins against an equal", [share(game, kid, [kid], GAMES)])
-        yield _at_most(f"{name}: doing nothing wins with kids", share(game, None, [ADULT], GAMES), 0.1)
-        yield _at_most(f"{name}: mashing wins with kids", share(game, masher, [ADULT], GAMES), 0.1)
+        yield about_half(f"{name}: a child wins against an equal", [share(game, kid, [kid], GAMES)])
+        yield at_most(f"{name}: doing nothing wins with kids", share(game, None, [ADULT], GAMES), 0.1)
+        yield at_most(f"{name}: mashing wins with kids", share(game, masher, [ADULT], GAMES), 0.1)
         honest, *feigning = (share(game, sandbagger(seconds), [kid], GAMES) for seconds in (0, 30, 60, 120))
-        yield _at_most(f"{name}: an adult who feigns slowness wins", max(feigning), None, f"honest: {honest:.1%}")
-    yield _at_most(
-        "Slamwich: a child wins among three adults", share("slamwich", child(1200), [ADULT] * 3, GAMES), None
-    )
+        yield at_most(f"{name}: an adult who feigns slowness wins", max(feigning), None, f"honest: {honest:.1%}")
+    yield at_most("Slamwich: a child wins among three adults", share("slamwich", child(1200), [ADULT] * 3, GAMES), None)
 
 
 def measure() -> list[Row]:

@@ -14,7 +14,7 @@ MESSAGES = [
     ("[table]\nxyz = 1", "Use one of: name, handicaps, most_handicap_ms."),
     ('driver = "none"', 'unknown key "driver". It belongs under [display].'),
     ("[table]\nhandicap_ms = 5", "It belongs under [[player]]."),
-    (PLAYER + 'preset = "party"', "It belongs under [slamwich] or [spit]."),
+    (PLAYER + 'preset = "party"', "It belongs under [slamwich] or [spit] or "),
     (PLAYER + "pads = [{ pni = 4 }]", 'player[1].pads[1]: unknown key "pni". Did you mean "pin"?'),
     (PLAYER + "pads = [5]\n" + PLAYER + 'pads = ["BOARD29"]', "GPIO5 is used twice: by Red's pad 1 (player[1].pads) "),
     (PLAYER + "pads = [2]", "GPIO2 is used twice: by the display (I2C) and by Red's pad 1"),

@@ -97,6 +97,13 @@ def test_a_flip_takes_at_most_750_bytes(header):
 
 
 @pytest.mark.parametrize("seating", ["face-to-face", "round"])
+@pytest.mark.parametrize(("game", "rules"), [("slapjack", {}), ("ratscrew", {"slaps": "double,top-bottom,run"})])
+def test_so_does_a_flip_of_playing_cards(game, rules, seating):
+    pictures = frames(game, "flip", DisplaySettings(seating=seating), limit=120, seats=6, preset="party", **rules)
+    assert max(bytes_sent(pictures, "ssd1306")) <= 750
+
+
+@pytest.mark.parametrize("seating", ["face-to-face", "round"])
 @pytest.mark.parametrize("seats", range(2, 7))
 def test_so_does_a_flip_that_changes_much_besides(seating, seats):
     """Full cards move along, one long line replaces another, a ban ends, and the turn crosses the table."""

@@ -16,7 +16,7 @@ ONE_PAD = {"pads": {"slap": "button"}}
 
 
 class Blind(NamedTuple):
-    """A way to play Slamwich without looking at the cards."""
+    """A way to play a pile game without looking at the cards."""
 
     delay_ms: float = 100
     #: Slaps only piles this big.
@@ -89,11 +89,11 @@ def _rival_wins(rival, games, pads, against, **header):
     )
 
 
-def slapper_wins(way, games, against=MEDIUM, **rules):
+def slapper_wins(way, games, against=MEDIUM, game="slamwich", **rules):
     def slapper(game, seat, seed):
         return SlapsBlindly(game, seat, way, Chance(seed, "slapper"))
 
-    return _rival_wins(slapper, games, ONE_PAD if way.one_pad else {}, against, game="slamwich", rules=rules)
+    return _rival_wins(slapper, games, ONE_PAD if way.one_pad else {}, against, game=game, rules=rules)
 
 
 def masher_wins(every_ms, games, **rules):

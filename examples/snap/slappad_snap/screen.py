@@ -1,13 +1,16 @@
 """Snap on the panel."""
 
+from functools import cache
+
 from PIL.Image import Image
 
-from slappad import Canvas, DisplaySettings, Pen, Roster, draw_seats
-from slappad_snap import Snap, SnapView
+from slappad import Pen, PileScreen
+from slappad_snap import Snap
 
 COVER = Snap.CARDS
 
 
+@cache
 def picture(card: str, size: int) -> Image:
     pen = Pen(size)
     match card:
@@ -25,10 +28,4 @@ def picture(card: str, size: int) -> Image:
     return pen.finish()
 
 
-def draw(canvas: Canvas, view: SnapView, roster: Roster, settings: DisplaySettings) -> None:
-    size = draw_seats(canvas, view, roster, "" if view.verdict else f"Pile {view.pile_size}")
-    if not view.top:
-        canvas.heading("Ready?", size // 2 - 7)
-    # Cards land left and right in turn, so that none moves once it is down.
-    for depth, card in enumerate(reversed(view.top)):
-        canvas.stamp(picture(card, size), 20 if (view.pile_size - depth) % 2 else 108 - size, 0)
+draw = PileScreen(picture).draw

@@ -194,3 +194,29 @@ def test_each_party_rule_is_a_setting_of_its_own():
 
 def test_with_no_knock_outs_and_no_clock_the_whole_deck_wins():
     assert flipped("thief", "egg", flips=1, rules={"knock_out": False}).tap(1400, "2.slap").settle().winner == 2
+
+
+@pytest.mark.parametrize(("rulebook", "takers"), [(3, [2]), (4, [])])
+def test_a_slipper_cannot_win_their_own_penaltys_pair_just_after_the_next_flip(rulebook, takers):
+    game = flipped(*PAIR, flips=1, rulebook=rulebook).tap(1400, "2.slap").tap(2000, "1.flip").tap(2050, "2.slap")
+    assert ([take.seat for take in game.settle().events("take")], len(game.events("slip"))) == (takers, 1)
+
+
+def test_the_others_still_can():
+    game = flipped(*PAIR, flips=1).tap(1400, "2.slap").tap(2000, "1.flip").tap(2040, "2.slap").tap(2050, "1.slap")
+    assert game.settle().cards == [5, 3]
+
+
+@pytest.mark.parametrize(("wait", "slips"), [(100 - TICK, 2), (100, 3)])
+def test_a_ban_also_lasts_until_the_card_that_ends_it_can_be_seen(wait, slips):
+    game = slip_twice(5)
+    for ms in (8000, 9000, 10_000, 11_000):
+        game.tap(ms, f"{game.turn}.flip")
+    assert len(game.tap(11_000 + wait, "2.slap").events("slip")) == slips
+
+
+def test_a_penalty_card_is_marked_for_as_long_as_it_is_in_sight():
+    game = flipped(MANY, "jelly " + MANY, flips=1).tap(1400, "2.slap")
+    marks = [game.view.penalties, *(game.tap(ms, f"{game.turn}.flip").view.penalties for ms in (2000, 3000, 4000))]
+    assert marks == [(0,), (1,), (2,), ()]
+    assert flipped(*PAIR, flips=1, rules={"preset": "party"}).tap(1400, "2.slap").view.penalties == (1,)
