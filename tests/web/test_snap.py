@@ -79,7 +79,7 @@ def test_a_game_on_both_pages_is_replayed_and_scored(installed, visit, tmp_path)
     settings = QUICK_KEYS + "[snap]\ngoal = 1\ncard_ms = 500\nverdict_ms = 100"
     with running(tmp_path, settings, "play", "--seed", "1", "--level", "hard") as url:
         page, tv = visit(url), visit(f"{url}tv", TV)
-        page.get_by_label("Slap two alike").check()
+        page.get_by_role("radio", name="Snap").check()
         page.get_by_role("button", name="Play", exact=True).click()
         for each in (page, tv):
             expect(each.locator("#stage .winner")).to_have_text("Bot wins!")
@@ -117,6 +117,6 @@ def test_both_pages_draw_it_in_colour_or_else_from_the_panel(installed, visit, t
             expect(tv.locator("#stage")).to_contain_text("drawing did not load")
             page.get_by_role("button", name="New game").click()
             page.get_by_role("button", name="End game").click()
-            page.get_by_label("Take turns to flip").check()
+            page.get_by_role("radio", name="Slamwich").check()
             page.get_by_role("button", name="Play", exact=True).click()
             expect(tv.locator(".slamwich")).to_be_visible()
