@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from yarl import URL
 
 from slappad import config
-from slappad.cli.upkeep import FileUpkeep
+from slappad.cli.hosting import FileUpkeep
 from slappad.plugins import GAMES
 from tests.web.browser import PHONE, axe_faults
 from tests.web.client import hear, on_a_loop

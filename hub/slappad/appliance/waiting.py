@@ -3,7 +3,7 @@
 import logging
 import signal
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import wait
 from contextlib import ExitStack
 from threading import Event
 from time import monotonic
@@ -11,6 +11,7 @@ from time import monotonic
 from slappad.appliance.notify import Notifier
 from slappad.display.trouble import Trouble
 from slappad.errors import UserError
+from slappad.supervisor import aside
 from slappad.units import SECOND
 
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
@@ -28,7 +29,7 @@ def wait_for_board(connect: Callable[[], None], show: Callable[[Trouble], None])
         for number in STOP_SIGNALS:
             stack.callback(signal.signal, number, signal.signal(number, lambda *_: stop.set()))
         # A silent port takes seconds to give up on, and the watchdog must be fed meanwhile.
-        trying = stack.enter_context(ThreadPoolExecutor(1)).submit(_keep_trying, connect, show, notifier, stop)
+        trying = aside(lambda: _keep_trying(connect, show, notifier, stop))
         while not wait([trying], feed_s).done:
             notifier.feed()
     if not (connected := trying.result()):

@@ -7,10 +7,13 @@ from typing import Annotated
 import typer
 
 from slappad.errors import printable
+from slappad.plugins import GAMES
 
 ConfigOption = Annotated[Path | None, typer.Option("--config", metavar="FILE", help="The settings file.")]
 UsbOption = Annotated[bool, typer.Option("--usb", help="The pads are Buzz! handsets, encoders, gamepads or keys.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON Lines.")]
+GameArgument = Annotated[str, typer.Argument(help=f"One of: {', '.join(GAMES)}.")]
+USUAL_GAME = next(iter(GAMES))
 
 
 def say(line: str = "") -> None:

@@ -1,7 +1,9 @@
 """What `play` and `kiosk` share."""
 
 import logging
+from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from random import randrange
@@ -13,15 +15,16 @@ from slappad import config
 from slappad.app import RunOptions
 from slappad.app.run import run
 from slappad.cli.console import say
-from slappad.cli.upkeep import FileUpkeep
+from slappad.cli.json_lines import Tell, json_lines
 from slappad.config.simulated import simulated
 from slappad.errors import UserError
+from slappad.outputs import Checked
 from slappad.pads import prefers_page, source_type
 from slappad.pads.watch import PadWatch
 from slappad.table.commands import Start
+from slappad.table.equipment import Equipment
 
 if TYPE_CHECKING:
-    from slappad.cli.json_lines import Tell
     from slappad.web.server import Web
 
 SimOption = Annotated[bool, typer.Option("--sim", help="Simulate the pads and the panel in the browser.")]
@@ -34,12 +37,30 @@ WebOption = Annotated[bool, typer.Option("--web/--no-web", help="Serve the pages
 EventsOption = Annotated[bool, typer.Option("--json", help="Print events as they happen, as JSON Lines.")]
 
 
-def events(as_json: bool) -> AbstractContextManager["Tell | None"]:
-    if not as_json:
-        return nullcontext()
-    from slappad.cli.json_lines import json_lines
+@dataclass(frozen=True)
+class FileUpkeep:
+    """Lends the host's page what only commands can do. With no `path`, the settings are the user's own file."""
 
-    return json_lines()
+    path: Path | None
+    settings: config.Settings
+    equipment: Equipment
+
+    def save(self, values: Sequence[tuple[str, str, object]]) -> None:
+        from slappad.setup.edit import Change, with_values
+        from slappad.setup.run import rewrite
+
+        path = self.path or config.default_path()
+        rewrite(path, lambda text: with_values(text, str(path), [Change(*each) for each in values]))
+
+    def examine(self) -> list[Checked]:
+        from slappad.doctor import findings
+
+        found = findings(self.settings, self.equipment)
+        return [Checked(topic, finding.state.lower(), finding.text) for topic, finding in found]
+
+
+def events(as_json: bool) -> AbstractContextManager[Tell | None]:
+    return json_lines() if as_json else nullcontext()
 
 
 def settings_for(
@@ -68,7 +89,7 @@ def host(
     web: bool,
     port: int | None,
     browse: bool = False,
-    tell: "Tell | None" = None,
+    tell: Tell | None = None,
     path: Path | None = None,
     watch: PadWatch | None = None,
 ) -> None:

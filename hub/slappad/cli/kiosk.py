@@ -2,20 +2,18 @@
 
 import logging
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from slappad.cli.console import ConfigOption, UsbOption
 from slappad.cli.hosting import EventsOption, PortOption, SeedOption, SimOption, WebOption, events, host, settings_for
+from slappad.cli.json_lines import Tell
 from slappad.cli.unit import install, uninstall, unit
 from slappad.config.settings import USUAL_SEATS
 from slappad.errors import UserError
 from slappad.pads.watch import PadsChanged, PadWatch
 from slappad.records.locks import KioskRunning
-
-if TYPE_CHECKING:
-    from slappad.cli.json_lines import Tell
 
 app = typer.Typer()
 app.command()(unit)
@@ -54,7 +52,7 @@ def _host_unattended(
     seed: int | None,
     web: bool,
     port: int | None,
-    tell: "Tell | None",
+    tell: Tell | None,
 ) -> None:
     try:
         asked = settings_for(path, sim, every_seat=False, places=places, usb=usb)

@@ -4,8 +4,7 @@ from typing import Annotated
 
 import typer
 
-from slappad.cli.console import ConfigOption, UsbOption
-from slappad.cli.game_argument import USUAL_GAME, GameArgument
+from slappad.cli.console import USUAL_GAME, ConfigOption, GameArgument, UsbOption
 from slappad.cli.hosting import EventsOption, PortOption, SeedOption, SimOption, WebOption, events, host, settings_for
 from slappad.engine.bots import BotLevel
 from slappad.pads import fitted, seats_for

@@ -6,8 +6,7 @@ from typing import Annotated
 import typer
 
 from slappad import config as settings_file
-from slappad.cli.console import ConfigOption, JsonOption, say, say_json
-from slappad.cli.game_argument import USUAL_GAME, GameArgument
+from slappad.cli.console import USUAL_GAME, ConfigOption, GameArgument, JsonOption, say, say_json
 from slappad.engine.bots import BotLevel
 from slappad.errors import UserError
 from slappad.plugins import game_named
