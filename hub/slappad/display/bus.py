@@ -6,7 +6,7 @@ import fcntl
 import logging
 import time
 from contextlib import ExitStack
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 from luma.core import error as luma_error
@@ -34,9 +34,9 @@ class NoAnswer(UserError):
 
 
 class I2c(serial.i2c):  # type: ignore[misc]
-    def __init__(self, port: int, address: int) -> None:
-        super().__init__(port=port, address=address)
-        self._buffer = ctypes.create_string_buffer(1 + WIDTH * HEIGHT // 8)
+    @cached_property
+    def _buffer(self) -> "ctypes.Array[ctypes.c_char]":
+        return ctypes.create_string_buffer(1 + WIDTH * HEIGHT // 8)
 
     def data(self, data: list[int]) -> None:
         """luma's has ctypes make a new class for each write, which on a Pi takes as long as sending ten bytes."""
