@@ -21,7 +21,7 @@ from slappad.referee.referee import Referee
 from slappad.referee.signals import Finding, Loss, OutageReason, WiredPad
 from slappad.table.commands import Command, Start
 from slappad.table.scene import Scene, Scores, Showing, Sound
-from slappad.table.screens import Screen, Screens
+from slappad.table.screens import Screen
 from slappad.units import MS, SECOND, earliest
 
 if TYPE_CHECKING:
@@ -83,7 +83,7 @@ class Hub:
             # Any other cause may have changed nothing, and must not use up the time that a hit's picture can wait.
             if self._present_by_ns is None or (has_findings and not self._findings_unshown):
                 self._present_by_ns, self._findings_unshown = now_ns + _LONGEST_DELAY_NS, has_findings
-        if shows := self._present_by_ns and (now_ns >= self._present_by_ns or not self._is_verdict_near()):
+        if shows := self._present_by_ns and (now_ns >= self._present_by_ns or not self.is_verdict_near()):
             self._present()
         if moves or shows:
             self._table_due_ns = table.deadline()
@@ -111,7 +111,7 @@ class Hub:
             tell()
         self.table.advance(until_ns, up_to(until_ns))
 
-    def _is_verdict_near(self) -> bool:
+    def is_verdict_near(self) -> bool:
         """Making, drawing and sending a picture that a press is about to outdate would only hold up its verdict."""
         live = self.table.host.live_game
         if live is None or live.is_paused or live.game.verdict:
@@ -133,23 +133,23 @@ class AfterPanel:
     Python runs one thread at a time, and sending to a few pages takes longer than drawing the picture.
     """
 
-    def __init__(self, output: Output, screens: Screens, loop: Loop, clock: Callable[[], int] = monotonic_ns) -> None:
-        self._output, self._screens, self._loop, self._clock = output, screens, loop, clock
+    def __init__(self, output: Output, hub: Hub, loop: Loop) -> None:
+        self._output, self._hub, self._loop = output, hub, loop
         self._held: list[tuple[Scene, Sequence[Sound]]] = []
         self._timer: Timer | None = None
 
     def present(self, scene: Scene, sounds: Sequence[Sound]) -> None:
         self._held.append((scene, sounds))
-        if scene.showing is None or self._screens.lead is not Screen.PANEL:
+        if scene.showing is None or self._hub.table.equipment.screens.lead is not Screen.PANEL:
             self._release()
         elif self._timer is None:
-            self._timer = self._loop.call_at((self._clock() + _LONGEST_PANEL_NS) / SECOND, self._release)
+            self._timer = self._loop.call_at((monotonic_ns() + _LONGEST_PANEL_NS) / SECOND, self._release)
 
     def panel_has(self, scene: Scene) -> None:
         """From any thread."""
 
         def release_if_newest() -> None:
-            if self._held and self._held[-1][0] is scene:
+            if self._held and self._held[-1][0] is scene and not self._hub.is_verdict_near():
                 self._release()
 
         with suppress(RuntimeError):  # The loop has closed.

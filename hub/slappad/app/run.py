@@ -108,7 +108,7 @@ async def _serve(options: RunOptions, ready: Ready) -> None:
         driver.start(hub)
         if options.web:
             web = await _open_web(options, driver, options.upkeep and options.upkeep(hub.table.equipment), parts)
-            pages = AfterPanel(web, hub.table.equipment.screens, loop)
+            pages = AfterPanel(web, hub, loop)
             display.on_sent = pages.panel_has
             hub.outputs.append(pages)
             hub.present_again()

@@ -33,7 +33,11 @@ def plain(value: Any) -> Any:
     if isinstance(value, tuple | list):
         return [item if type(item) in _AS_THEY_ARE else plain(item) for item in value]
     if (names := _field_names(kind)) is not None:
-        return {name: _part(kind, name, getattr(value, name)) for name in names}
+        # Every view and event comes this way before its verdict is shown, so the common case makes no call.
+        return {
+            name: item if type(item := getattr(value, name)) in _AS_THEY_ARE else _part(kind, name, item)
+            for name in names
+        }
     if isinstance(value, str | int) or (isinstance(value, float) and isfinite(value)):
         return value
     if isinstance(value, Enum):
@@ -51,8 +55,6 @@ def _field_names(kind: type) -> tuple[str, ...] | None:
 
 
 def _part(owner: type, name: object, value: object) -> Any:
-    if type(value) in _AS_THEY_ARE:
-        return value
     try:
         return plain(value)
     except NotPlain as error:

@@ -27,6 +27,7 @@ from slappad.referee.race import Doubt, Race, Verdict
 from slappad.referee.signals import Hit
 from slappad.units import SECOND, from_ms, next_second, seconds_until
 
+V = TypeVar("V", bound=PileGameView)
 R = TypeVar("R", bound=PileRules)
 Timer = tuple[int, Callable[[int], None]]
 
@@ -161,9 +162,9 @@ class PileGame(Game[R]):
 
     def may_flip_from(self) -> int | None:
         """When a flip by the player on turn starts to count, if one can just now."""
-        layer = self.layers.latest
         if self.winner or self.take or self.race or self.flow.last_in or self.flow.flipper is None:
             return None
+        layer = self.layers.latest
         guard_ns = layer.sight.after(from_ms(self.rules.flip_guard_ms) if layer.in_play else 0)
         if guard_ns is None:
             return None
@@ -298,15 +299,18 @@ class PileGame(Game[R]):
         timer = (self._verdict_end_ns, self._clear_verdict) if self.take else self._play_timer()
         if not self._limit or self._overtime or self.winner or not (timer or self.may_flip_from() is not None):
             return timer
-        stall_ns, up_ns = self._stall_ns(), self._limit.up_ns(0, None)
-        if (timer is None or up_ns <= timer[0]) and (stall_ns is None or self._limit.runs_out_by(stall_ns)):
+        up_ns = self._limit.up_ns(0, None)
+        if timer and timer[0] < up_ns:
+            return timer
+        if (stall_ns := self._stall_ns()) is None or self._limit.runs_out_by(stall_ns):
             return up_ns, self._call_time
         return timer
 
     def _stall_ns(self) -> int | None:
         """When the wait for a player's own flip stops the clock."""
-        flipper, from_ns = self.flow.flipper, self.may_flip_from()
-        if not (self.rules.stall_ms and flipper and self.has_pad(flipper, FLIP)) or from_ns is None:
+        if not self.rules.stall_ms or (from_ns := self.may_flip_from()) is None:
+            return None
+        if not ((flipper := self.flow.flipper) and self.has_pad(flipper, FLIP)):
             return None
         return from_ns + from_ms(self.rules.stall_ms)
 
@@ -376,8 +380,12 @@ class PileGame(Game[R]):
             self.win(ns, leader)
 
     def view(self, now_ns: int) -> PileGameView:
+        return self._view_as(PileGameView, now_ns)
+
+    def _view_as(self, kind: type[V], now_ns: int, **more: Any) -> V:
+        """For a game whose view has `more` fields."""
         flips, challenge, layer = self.flow.flips, self.flow.challenge, self.layers.latest
-        return PileGameView(
+        return kind(
             game=self.NAME,
             counts=self.flow.counts,
             turn=None if self.winner else self.flow.flipper,
@@ -401,6 +409,7 @@ class PileGame(Game[R]):
             too_late=self._too_late,
             ban_flips=tuple(self._penalties.flips_left(seat, flips) for seat in self.seats),
             seconds_left=seconds_until(self._limit.up_ns(now_ns, self._stall_ns()), now_ns) if self._limit else None,
+            **more,
         )
 
     def next_tick(self, now_ns: int) -> int | None:

@@ -113,10 +113,10 @@ class Race:
 
     @property
     def beatable_until_ns(self) -> int:
-        head_start = min((ns for seat, ns in self._handicaps.items() if not self.has_hit(seat)), default=None)
-        if head_start is None:
+        rivals = [ns for seat, ns in self._handicaps.items() if seat not in self.entries or not self.has_hit(seat)]
+        if not rivals:
             return max(entry.hit.ns for entry in self.entries.values())
-        return max(self._opened_ns, self._best.time_ns - head_start)
+        return max(self._opened_ns, self._best.time_ns - min(rivals))
 
     @property
     def closes_ns(self) -> int:

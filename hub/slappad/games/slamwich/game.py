@@ -1,7 +1,6 @@
 """Slamwich: a pile game whose thieves must be called."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import fields
 from enum import StrEnum
 from typing import ClassVar
 
@@ -18,13 +17,11 @@ from slappad.pile.game import PileGame, Timer
 from slappad.pile.layers import Layer
 from slappad.pile.patterns import Slap
 from slappad.pile.rules import FLIP, SLAP
-from slappad.pile.view import PileGameView
 from slappad.referee.race import Race
 from slappad.referee.signals import Hit
 from slappad.units import MS, earliest
 
 _CALL_TO_SLAP_NS = 120 * MS
-_SHARED_FIELDS = [field.name for field in fields(PileGameView)]
 
 
 class Slamwich(PileGame[SlamwichRules]):
@@ -71,9 +68,9 @@ class Slamwich(PileGame[SlamwichRules]):
         return self._awaited_shout() is None if self.open_race else super().is_settling()
 
     def view(self, now_ns: int) -> SlamwichView:
-        view, shout_ns = super().view(now_ns), self._held_until()
+        shout_ns = self._held_until()
         call = None if shout_ns and shout_ns <= now_ns else self._calls.wanted(self.layers.latest, self.hears_shouts)
-        return SlamwichView(**{name: getattr(view, name) for name in _SHARED_FIELDS}, call=call)
+        return self._view_as(SlamwichView, now_ns, call=call)
 
     def next_tick(self, now_ns: int) -> int | None:
         shout_ns = self._held_until()
