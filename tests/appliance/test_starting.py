@@ -159,7 +159,7 @@ NONE = {"driver": "none"}
     ],
 )
 def test_the_panel_is_found_in_bad_settings_where_that_is_safe(tmp_path, monkeypatch, settings, fault, on_a_pi, panel):
-    monkeypatch.setattr(out_of_order, "on_a_pi", lambda: on_a_pi)
+    monkeypatch.setattr("slappad.pads.on_a_pi", lambda: on_a_pi)
     if settings is not None:
         (tmp_path / "bad.toml").write_text(settings)
     assert out_of_order.panel_despite(UserError(fault), tmp_path / "bad.toml") == DisplaySettings(**panel)

@@ -1,10 +1,11 @@
 import sys
 
 import pytest
-from gpiozero.pins.mock import MockFactory
+from gpiozero.pins.mock import MockFactory, MockPin
 
 from slappad.config import parse
 from slappad.errors import UserError
+from slappad.pads import make_source
 from slappad.pads.factories import pin_factory
 
 
@@ -41,6 +42,16 @@ def test_a_missing_library_is_an_error_and_no_other_is_tried(monkeypatch, source
     monkeypatch.setitem(sys.modules, f"gpiozero.pins.{module}", None)
     with pytest.raises(UserError, match=remedy):
         pin_factory(parse(f'[pads]\nsource = "{source}"\npin_factory = "lgpio"'))
+
+
+def test_real_rpi_gpio_on_a_new_kernel_is_told_the_true_cause(monkeypatch):
+    def refuse(pin, callback):
+        raise RuntimeError("Failed to add edge detection")
+
+    monkeypatch.setattr(MockPin, "when_changed", property(fset=refuse))
+    with pytest.raises(UserError, match=r"Linux 6\.6 or later.*python3-rpi-lgpio") as error:
+        make_source(parse('[pads]\nsource = "gpiozero"'), MockFactory()).open(lambda: None)
+    assert "group" not in str(error.value)
 
 
 def test_what_an_import_writes_stays_out_of_the_working_directory(tmp_path, monkeypatch):

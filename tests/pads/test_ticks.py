@@ -2,8 +2,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from slappad.pads import ticks
-from slappad.pads.ticks import TickClock
+from slappad.pads import callbacks
+from slappad.pads.callbacks import TickClock
 from slappad.units import MS, SECOND
 
 WRAP = 2**32
@@ -28,7 +28,7 @@ class WrappingFactory:
 @pytest.fixture
 def clock(monkeypatch):
     clock = SimpleNamespace(ns=100 * SECOND, monotonic_ns=lambda: clock.ns)
-    monkeypatch.setattr(ticks, "time", clock)
+    monkeypatch.setattr(callbacks, "time", clock)
     return clock
 
 

@@ -15,7 +15,7 @@ from slappad.config.syntax import read_toml
 from slappad.display.oled import Oled
 from slappad.display.trouble import Trouble, render_trouble
 from slappad.errors import PartFailed, UserError
-from slappad.pads.chip import on_a_pi
+from slappad.pads import may_have_a_panel
 from slappad.schema import fold_keys
 from slappad.textfile import read_text
 
@@ -65,12 +65,10 @@ def panel_despite(fault: UserError, path: Path | None) -> DisplaySettings:
         text = ""
     pads = PadsSettings.parse(_sound_keys(text, "pads", PadsSettings), "pads")
     panel = DisplaySettings.parse(_sound_keys(text, "display", DisplaySettings), "display")
-    # A PC has I2C buses too, with other things on them.
-    simulated = pads.source == "sim" or (pads.source == "auto" and not pads.chip and not on_a_pi())
     # Driving a pin that is really a button's would short it.
     unread = len(_PIN_LINE.findall(text)) > len(panel.model_fields_set & {"dc_pin", "reset_pin"})
     pins_in_doubt = panel.bus == "spi" and (unread or "display" in str(fault).replace(str(path), ""))
-    if simulated or pins_in_doubt:
+    if pins_in_doubt or not may_have_a_panel(pads):
         return DisplaySettings(driver="none")
     # The rest of the file cannot be trusted to show whether an I2C panel's reset pin is free.
     return panel.without_reset("a pad, perhaps") if panel.bus == "i2c" and panel.reset_wire is not None else panel

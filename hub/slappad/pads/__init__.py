@@ -5,6 +5,7 @@ from typing import Any
 
 from slappad.config import Settings
 from slappad.config.buttons import BUZZ
+from slappad.config.sections import PadsSettings
 from slappad.config.settings import USUAL_SEATS
 from slappad.pads.chip import on_a_pi
 from slappad.pads.source import Source
@@ -32,6 +33,11 @@ def source_name(settings: Settings) -> str:
 def prefers_page(settings: Settings) -> bool:
     """For one game on a PC, whose controllers may be there for anything, "auto" always means the simulator."""
     return settings.pads.source == "auto" and not settings.pads.chip and not on_a_pi()
+
+
+def may_have_a_panel(pads: PadsSettings) -> bool:
+    """Unless the settings insist. A PC has I2C buses too, with other things on them."""
+    return not pads.simulated and (pads.source not in ("auto", "usb") or bool(pads.chip) or on_a_pi())
 
 
 def usb_table_plugged_in() -> bool:

@@ -10,16 +10,49 @@ from typing import Any
 from slappad.config import Settings, Wire
 from slappad.errors import UserError
 from slappad.pads.factories import mock_in_use, pin_factory, pin_remedy
-from slappad.pads.ticks import TickClock
 from slappad.pads.wired import WiredSource
 from slappad.referee.signals import Edge, WiredPad
-from slappad.units import MS
+from slappad.units import MS, SECOND
+
+#: Crystals 100 ppm apart drift by a millisecond in this time.
+ANCHOR_LIFE_NS = 10 * SECOND
+_READINGS = 3
+_ROUNDING_NS = 1_000
 
 QUEUE_EDGES = 4096
 #: Factories whose ticks come from the kernel's interrupt handler or from DMA. The rest read the clock in a thread.
 _STAMPED_AT_THE_PIN = {"LGPIOFactory", "PiGPIOFactory"}
 #: Their edges reach us through two threads, one of which waits for the interpreter, so they need a longer hold-back.
 RELAYED_HOLD_BACK_NS = 20 * MS
+
+
+class TickClock:
+    """Maps a gpiozero factory's ticks, whose unit and origin are its own, onto the hub's clock."""
+
+    def __init__(self, factory: Any) -> None:
+        self._factory = factory
+        self._anchor_ticks: Any = None
+        self._anchor_ns = 0
+        self._is_monotonic = False
+        self._anchor()
+
+    def to_ns(self, ticks: Any, now_ns: int) -> int:
+        if self._is_monotonic:
+            return min(now_ns, round(ticks * SECOND))
+        if now_ns - self._anchor_ns > ANCHOR_LIFE_NS:
+            self._anchor()
+        # A counter that wraps has no negative differences, so try both ways round.
+        after: float = self._factory.ticks_diff(ticks, self._anchor_ticks)
+        before: float = self._factory.ticks_diff(self._anchor_ticks, ticks)
+        return min(now_ns, self._anchor_ns + round(min(after, -before, key=abs) * SECOND))
+
+    def _anchor(self) -> None:
+        readings = [(time.monotonic_ns(), self._factory.ticks(), time.monotonic_ns()) for _ in range(_READINGS)]
+        start_ns, ticks, end_ns = min(readings, key=lambda reading: reading[2] - reading[0])
+        self._anchor_ticks, self._anchor_ns = ticks, (start_ns + end_ns) // 2
+        self._is_monotonic = isinstance(ticks, float) and (
+            start_ns - _ROUNDING_NS <= ticks * SECOND <= end_ns + _ROUNDING_NS
+        )
 
 
 class _Reserver:

@@ -21,8 +21,8 @@ FACTORIES = {
     "native": "gpiozero.pins.native:NativeFactory",
     "mock": "gpiozero.pins.mock:MockFactory",
 }
-#: The two own one package, so apt removes RPi.GPIO. From pip, rpi-lgpio would need a compiler for lgpio.
-_GET_RPI_LGPIO = "`sudo apt install python3-rpi-lgpio`, and `pip uninstall RPi.GPIO` if pip has that"
+#: Both own the package RPi, so only one may be there. From pip, rpi-lgpio may need a compiler for lgpio.
+_GET_RPI_LGPIO = "remove RPi.GPIO, then `sudo apt install python3-rpi-lgpio`"
 _REMEDIES = {
     "lgpio": "It needs a Raspberry Pi, and `sudo apt install python3-lgpio` for a venv with --system-site-packages",
     "rpigpio": f"It needs a Raspberry Pi and rpi-lgpio: {_GET_RPI_LGPIO}",
@@ -53,7 +53,7 @@ def pin_remedy(error: Exception) -> str:
     if "Failed to add edge detection" in str(error):
         return (
             "RPi.GPIO hears no edges on Linux 6.6 or later, which numbers the pins differently. "
-            f'Use pads.source = "gpiod", or replace RPi.GPIO with rpi-lgpio: {_GET_RPI_LGPIO}.'
+            f'Use pads.source = "gpiod", or rpi-lgpio in its place: {_GET_RPI_LGPIO}.'
         )
     return 'Stop any program that has it and check that you are in the gpio group, or use pads.source = "gpiod".'
 

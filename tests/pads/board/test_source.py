@@ -13,7 +13,7 @@ import serial
 from slappad.config import parse
 from slappad.errors import UserError
 from slappad.pads.board import BoardSource, link
-from slappad.pads.board.noise import NoiseLog
+from slappad.pads.board.link import NoiseLog
 from slappad.pads.board.protocol import HURRY
 from slappad.referee.signals import Edge, Level, Loss, Pad
 from slappad.units import MS, SECOND

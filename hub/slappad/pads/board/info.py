@@ -5,8 +5,7 @@ from time import monotonic_ns
 
 from slappad.config import Settings, Wire
 from slappad.config.pins import BOARD_PINS
-from slappad.pads.board.link import Link, LinkLostError, connect
-from slappad.pads.board.noise import NoiseLog
+from slappad.pads.board.link import Link, LinkLostError, NoiseLog, connect
 from slappad.pads.board.ports import PortFinder
 from slappad.pads.board.protocol import VERSION
 from slappad.referee.signals import Sensor, WiredPad

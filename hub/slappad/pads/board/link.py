@@ -1,5 +1,6 @@
 """One session with the board, from greeting it until it is lost. Its methods block briefly."""
 
+import logging
 import secrets
 from collections.abc import Callable, Sequence
 from time import monotonic_ns
@@ -7,21 +8,43 @@ from time import monotonic_ns
 from serial import SerialTimeoutException
 
 from slappad.config import Wire
-from slappad.errors import UserError
+from slappad.errors import UserError, printable
 from slappad.pads.board import protocol
 from slappad.pads.board.decoder import Decoder
-from slappad.pads.board.noise import NoiseLog
 from slappad.pads.board.ports import PortFinder, close_port, open_port
 from slappad.pads.board.protocol import Identity, Message, Noise, OtherVersion, Parser, Report
 from slappad.referee.clock_sync import ClockJumpError
 from slappad.referee.signals import OutageReason, Signal
 from slappad.units import MS, SECOND
 
+#: Enough for a whole traceback.
+_LINES_A_PERIOD = 10
+_PERIOD_NS = 30 * SECOND
 #: A Pico that has just been plugged in is still compiling its firmware.
 ANSWER_NS = 3 * SECOND
 SILENCE_NS = SECOND
 _REPEAT_NS = 250 * MS
 _INSTALL = "Run `slappad board install`"
+
+_log = logging.getLogger("slappad")
+
+
+class NoiseLog:
+    """Reports what comes down the wire and is no part of the protocol."""
+
+    def __init__(self) -> None:
+        self.count = 0
+        self._in_period = 0
+        self._period_ends_ns = 0
+
+    def add(self, text: str, now_ns: int) -> None:
+        if now_ns >= self._period_ends_ns:
+            self._period_ends_ns, self._in_period = now_ns + _PERIOD_NS, 0
+        self.count += 1
+        self._in_period += 1
+        if self._in_period <= _LINES_A_PERIOD:
+            more = "; more are only counted for now" if self._in_period == _LINES_A_PERIOD else ""
+            _log.warning('pad board: ignored "%s" (%d so far%s)', printable(text), self.count, more)
 
 
 class LinkLostError(Exception):

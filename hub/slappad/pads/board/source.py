@@ -9,8 +9,7 @@ from time import monotonic_ns
 from slappad.config import Settings
 from slappad.errors import UserError, printable
 from slappad.pads.board.info import board_info
-from slappad.pads.board.link import Link, LinkLostError, connect
-from slappad.pads.board.noise import NoiseLog
+from slappad.pads.board.link import Link, LinkLostError, NoiseLog, connect
 from slappad.pads.board.ports import PortFinder
 from slappad.pads.source import Batch, Remark, Source
 from slappad.referee.signals import Loss, OutageReason, Signal
