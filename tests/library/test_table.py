@@ -107,8 +107,8 @@ def test_an_outage_that_is_over_before_a_stalled_hub_looks_still_pauses_the_game
         settings = tomllib.loads(board.toml) | {"store": {"folder": str(tmp_path)}}
         with Table("slamwich", settings=settings) as table:
             table.start()
-            source = table._driver._hub._source
-            table._driver.wake(lambda: stalled.set() or go_on.wait(PATIENCE_S))
+            source = table._hub_loop._hub._source
+            table._hub_loop.wake(lambda: stalled.set() or go_on.wait(PATIENCE_S))
             stalled.wait(PATIENCE_S)
             board.frozen = True
             wait_for(lambda: source._outage)

@@ -157,21 +157,21 @@ class Table(Background[News]):
 
         def obey() -> None:
             try:
-                self._driver.command(command)
+                self._hub_loop.command(command)
                 done.set_result(None)
             except Exception as error:
                 done.set_exception(error)
 
-        self._driver.wake(obey)
+        self._hub_loop.wake(obey)
         wait([done, self._ended], return_when=FIRST_COMPLETED)
         if not done.done():
             raise self._closed_error()
         done.result()
 
     def _serve(self) -> None:
-        def ready(driver: HubLoop, source: Source, web: "Web | None") -> None:
-            self._driver, self.url = driver, web.url if web else None
-            self._ready(driver)
+        def ready(hub_loop: HubLoop, source: Source, web: "Web | None") -> None:
+            self._hub_loop, self.url = hub_loop, web.url if web else None
+            self._ready(hub_loop)
 
         try:
             serve(self._options, ready)
