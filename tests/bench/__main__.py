@@ -3,6 +3,7 @@
 import argparse
 import os
 import platform
+import shutil
 import sys
 import time
 from importlib import import_module
@@ -13,7 +14,7 @@ from tests.bench.plot import plot
 from tests.firmware.emulator import BUILD, IMAGE
 from tests.rig.guest import is_built
 
-PARTS = ("races", "board", "latency", "phones", "display", "process", "party", "scores", "tables")
+PARTS = ("races", "board", "latency", "pi", "phones", "display", "process", "party", "scores", "tables")
 #: Only on request: their figures are not in the table of results.
 EXTRAS = ("microphone", "mashing", "pile_games")
 PAGE = Path(__file__).parents[2] / "docs" / "developers" / "benchmarks.md"
@@ -38,15 +39,18 @@ def main():
         parser.error("the races need the kernel rig. Run tests/rig/build as root on Debian 12, or name other parts")
     if "board" in parts and not IMAGE.exists():
         parser.error(f"the board needs the Pico's image. Run {BUILD} as root on Debian 12, or name other parts")
+    if "pi" in parts and not shutil.which("qemu-system-aarch64"):
+        parser.error("the emulated Pi needs what tests/rig/pi lists at its top. Install that, or name other parts")
     print(f"Measured on {machine()}.", "", *results.HEAD, sep="\n", flush=True)
     took = []
     for part in parts:
         began = time.monotonic()
-        rows = import_module(f"tests.bench.{part}").measure()
+        module = import_module(f"tests.bench.{part}")
+        rows, where = module.measure(), getattr(module, "MACHINE", machine())
         took.append(f"{part} {time.monotonic() - began:.0f} s")
         print(*map(results.line, rows), sep="\n", flush=True)
         if asked.publish:
-            PAGE.write_text(page := results.with_results(PAGE.read_text(), {part: rows}, PARTS, machine()))
+            PAGE.write_text(page := results.with_results(PAGE.read_text(), {part: rows}, PARTS, where))
             plot(results.plotted(page), PAGE.with_suffix(".png"))
     print(f"\nTook: {', '.join(took)}.", file=sys.stderr)
 

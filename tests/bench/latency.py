@@ -175,10 +175,14 @@ def spread(waits_ns):
     return p99, f"p99 {p99:.1f} ms, median {statistics.median(waits_ns) / MS:.1f} ms"
 
 
-def _rows(viewers, count):
+def play(viewers, count):
+    """The races, and the hub's peak memory."""
     with hub(SETTINGS, "play", "--port", "0") as process:
-        races = asyncio.run(_play(process, viewers, count))
-        peak = memory_mb(process.pid)
+        return asyncio.run(_play(process, viewers, count)), memory_mb(process.pid)
+
+
+def _rows(viewers, count):
+    races, peak = play(viewers, count)
     p99, judged = spread([race.judged_ns - race.first_ns for race in races if race.judged_ns])
     _, sent = spread([race.sent_ns - race.first_ns for race in races if race.sent_ns])
     lost = Counter(why for race in races if (why := race.why_lost()))

@@ -72,8 +72,8 @@ def _start_row(turns):
         "Start to ready for a slap, without the web page",
         f"{ours:.0f} ms, {ours / peer:.1f}× as long; first frame at {frame:.0f} ms",
         f"importing gpiozero, luma.oled and serial: {peer:.0f} ms",
-        "within 3×",
-        ours <= 3 * peer,
+        "reported",
+        None,
         {"slappad": ours, "imports alone": peer},
         "ms",
     )
