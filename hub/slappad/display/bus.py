@@ -40,6 +40,9 @@ class I2c(serial.i2c):  # type: ignore[misc]
 
     def data(self, data: list[int]) -> None:
         """luma's has ctypes make a new class for each write, which on a Pi takes as long as sending ten bytes."""
+        if not self._managed:
+            super().data(data)
+            return
         self._buffer.raw = message = bytes([_DATA, *data])
         self._bus.i2c_rdwr(i2c_msg(addr=self._addr, flags=0, len=len(message), buf=self._buffer))
 
