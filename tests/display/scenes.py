@@ -114,8 +114,10 @@ SPIT = {
 }
 CARDS = {
     "ratscrew": playing_cards("ratscrew", "4", "K", "9", muncher_owner=1, owed=2),
-    "every-slap": playing_cards("ratscrew", "10", "6", "A", "9", depth=4, first="Q", seconds_left=154),
-    "top-bottom": playing_cards("ratscrew", "10", "6", "Q", first="Q", laid=8),
+    "every-slap": playing_cards(
+        "ratscrew", "10", "6", "A", "9", depth=4, needs_first=True, first="Q", seconds_left=154
+    ),
+    "top-bottom": playing_cards("ratscrew", "10", "6", "Q", needs_first=True, first="Q", laid=8),
     "paid": playing_cards("ratscrew", "7", "J", "3", muncher_owner=1, turn=None),
     "challenge-won": playing_cards("ratscrew", take=Took(0, 1, 9, Claim.MUNCHER, ("7", "J", "3"))),
     "run": playing_cards(

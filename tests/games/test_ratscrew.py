@@ -57,7 +57,7 @@ def test_each_pattern_is_good_only_as_written_and_only_if_chosen(name, good, bad
 @pytest.mark.parametrize(("top", "takes"), [("5", 1), ("9", 0)])
 def test_top_bottom_does_not_count_a_penalty_card(top, takes):
     game = slap(flip(dealt("ratscrew", f"5 {top} 2", "9 3 2", slaps=["top-bottom"]), 1), 2)
-    assert (game.pile, game.turn, game.view.first, game.game.layers.latest.pattern) == (["9", "5"], 2, "5", None)
+    assert (game.pile, game.turn, game.game.layers.latest.pattern) == (["9", "5"], 2, None)
     assert len(slap(flip(game, 2), 1).events("take")) == takes
 
 
@@ -70,6 +70,7 @@ def test_the_screens_have_every_card_that_a_chosen_pattern_needs():
         (4, None),
         (3, "8"),
     ]
+    assert flip(dealt("ratscrew", "5 2", "3", pile="8 9", slaps="top-bottom"), 1).view.first is None
     taken = slapped("7 2 3 4 7", ["top-bottom"]).view
     assert (taken.take.top, sorted(taken.matched), slapped("7 2 7", EVERY[:2]).view.matched) == (
         ("7", "7"),

@@ -384,7 +384,7 @@ class PileGame(Game[R]):
 
     def _view_as(self, kind: type[V], now_ns: int, **more: Any) -> V:
         """For a game whose view has `more` fields."""
-        flips, challenge, layer = self.flow.flips, self.flow.challenge, self.layers.latest
+        flips, challenge, pile, layer = self.flow.flips, self.flow.challenge, self.flow.pile, self.layers.latest
         return kind(
             game=self.NAME,
             counts=self.flow.counts,
@@ -396,8 +396,9 @@ class PileGame(Game[R]):
             top=layer.top,
             depth=self._patterns.depth,
             penalties=layer.penalties,
-            first=layer.first,
-            pile_size=len(self.flow.pile),
+            needs_first=self._patterns.needs_first,
+            first=layer.first if len(pile) - pile.first > len(layer.top) else None,
+            pile_size=len(pile),
             laid=self._laid,
             out=tuple(sorted(self.flow.out)),
             muncher_owner=challenge.owner if challenge else None,

@@ -53,7 +53,7 @@ def _pile(inside: Canvas, view: PileGameView, size: int, alone: bool, picture: P
     top, hopped, y = picture(view.top[-1], size), view.laid % 2, (inside.height - size) // 2
     older, first = size - _OLDER, None if alone else view.first
     pitch = picture(view.top[-1], older).width + 4
-    places = 0 if alone else min(view.depth - 1 + bool(first), (inside.width - top.width - _HOP) // pitch)
+    places = 0 if alone else min(view.depth - 1 + view.needs_first, (inside.width - top.width - _HOP) // pitch)
     x = (inside.width + pitch * places - top.width - _HOP) // 2
     status.lay(inside, top, x + _HOP * hopped, y, 0 in view.penalties)
     inside.tile(x if hopped else x + top.width + _HOP - 3, y, 3, size)

@@ -58,7 +58,7 @@ class PileScreen:
 
     def _pile(self, table: Canvas, view: PileGameView, alone: bool) -> None:
         top, size = self._picture(view.top[-1], table.height), table.height - _TAG_HEIGHT
-        left = _FIRST_ROOM if view.first and not alone else 0
+        left = _FIRST_ROOM if view.needs_first and not alone else 0
         pitch = top.width * size // table.height + 3
         x = min(max(76, left + pitch * (view.depth - 1)), table.width - top.width - _HOP)
         x = (table.width - top.width - _HOP) // 2 if alone else x

@@ -13,7 +13,9 @@ class PileGameView(GameView):
     depth: int = 3
     #: Those of `top` that are penalty cards, by how far down they are: 0 is the top card.
     penalties: tuple[int, ...] = ()
-    #: The pile's first card, if a pattern needs it.
+    #: Whether a pattern needs the pile's first card; and that card, once it has left `top`. Shown twice, it would look
+    #: like a match.
+    needs_first: bool = False
     first: str | None = None
     pile_size: int = 0
     #: How many cards have been laid on top so far: it tells a new card from an equal one.

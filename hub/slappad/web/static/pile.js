@@ -65,7 +65,8 @@ function slots(view, card, { hello, before }) {
     const tag = !take && view.penalties.includes(depth) && h("b.slot-tag", "Penalty");
     return h(fresh && id ? ".slot.fresh" : ".slot", attributes, id ? card(id) : h(".vacant"), tag);
   };
-  const first = view.first && !isAlone && h(".slot.first", card(view.first), h("b.slot-tag", "First"));
+  const buried = view.first ? [card(view.first), h("b.slot-tag", "First")] : h(".vacant");
+  const first = view.needs_first && !take && !isAlone && h(".slot.first", buried);
   const older = view.depth - (first ? 0 : 1);
   return h(
     ".slots",
