@@ -6,7 +6,7 @@ from math import sqrt
 from tests.bench.mashing import about_half, at_most, blind_ways
 from tests.bench.row import Row
 from tests.games.family import ADULT, CHILDREN_MS, child, share
-from tests.games.rivals import MEDIUM, slapper_wins, winner
+from tests.games.rivals import MEDIUM, Blind, slapper_wins, winner
 
 GAMES = ("ratscrew", "slapjack")
 #: Each blind way gets a few games, and the best of its kind then gets many.
@@ -16,10 +16,12 @@ KIDS_GAMES = 100
 
 
 def _blind(game, label, **rules):
+    # What the cards alone give: challenges win piles too.
+    luck = slapper_wins(Blind(pile=99, flip_ms=1450), MANY, game=game, **rules) / MANY
     for kind, ways, _ in blind_ways(rules["preset"]):
         best = max(ways, key=lambda way: slapper_wins(way, FEW, game=game, **rules))
         won = slapper_wins(best, MANY, game=game, **rules) / MANY
-        yield at_most(f"{label} `{rules['preset']}` games won by {kind}", won, 0.1)
+        yield at_most(f"{label} `{rules['preset']}` games won by {kind}", won, 0.1, f"never slapping: {luck:.1%}")
 
 
 def _seats(game):

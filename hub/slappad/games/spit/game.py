@@ -17,10 +17,8 @@ from slappad.games.spit.bot import SpitBot
 from slappad.games.spit.controls import CONTROLS
 from slappad.games.spit.events import Held, Ready, RoundEnded, SlamCalled, SpitReason, Stuck
 from slappad.games.spit.layout import PILE_ROLES, Layout
-from slappad.games.spit.lesson import lesson
 from slappad.games.spit.locks import Lock
-from slappad.games.spit.order import HitOrder
-from slappad.games.spit.play import Play
+from slappad.games.spit.play import HitOrder, Play
 from slappad.games.spit.rules import SpitRules
 from slappad.games.spit.view import Ending, Phase, PileView, SpitView
 from slappad.referee.race import Doubt, Race, Tie, Verdict, break_tie
@@ -28,6 +26,25 @@ from slappad.referee.signals import Hit
 from slappad.units import earliest, from_ms, next_second, seconds_until
 
 _OWN_PILES = (0, 1)
+_HOW = {
+    "piles": "Hit a pile that you can play on",
+    "columns": "Press a card that fits",
+    "select": "Tap a card, then a pile",
+}
+_TIDY = {
+    "piles": "Done for you",
+    "columns": "A card's button also stacks pairs and fills gaps",
+    "select": "Move a card onto its pair, or into a gap",
+}
+
+
+def lesson(controls: str) -> tuple[Page, ...]:
+    return (
+        Page("Play your cards", "One higher or lower", ("5", "6", "7")),
+        Page("Use one hand", _HOW[controls]),
+        Page("Stack and fill", _TIDY[controls]),
+        Page("At SLAM!", "Left or right pad: hit the smaller pile"),
+    )
 
 
 class Spit(Game[SpitRules]):

@@ -1,7 +1,7 @@
 """The part of a round in which cards are played: moves, misses, and the grace for a pile just lost."""
 
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from slappad.engine.events import Event, Ignored
@@ -148,3 +148,35 @@ class Play:
         if self.controls.tidies:
             self.layout.tidy(seat)
         return Played(ns, seat, card, PILE_ROLES[move.pile], tie, took_ns)
+
+
+class Turn(NamedTuple):
+    first: Hit
+    #: The other player's hit, if it tied with `first` and lost.
+    second: Hit | None = None
+    tie: Tie | None = None
+
+
+class HitOrder:
+    """Plays hits by stamp, and by the tie rule if the pads cannot tell: each waits until no other can tie with it."""
+
+    def __init__(
+        self, wait_ns: int, tied: Callable[[Hit, Hit], bool], break_tie: Callable[[], tuple[int, Tie]]
+    ) -> None:
+        self.waiting: list[Hit] = []
+        self.wait_ns = wait_ns
+        self._tied = tied
+        self._break_tie = break_tie
+
+    @property
+    def due_ns(self) -> int:
+        return self.waiting[0].ns + self.wait_ns
+
+    def pop(self) -> Turn:
+        first = self.waiting.pop(0)
+        for rival in self.waiting:
+            if rival.pad.seat != first.pad.seat and not (first.ghost or rival.ghost) and self._tied(first, rival):
+                self.waiting.remove(rival)
+                seat, tie = self._break_tie()
+                return Turn(first, rival, tie) if seat == first.pad.seat else Turn(rival, first, tie)
+        return Turn(first)
