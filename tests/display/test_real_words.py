@@ -9,9 +9,10 @@ from slappad.display.font import Font
 from slappad.display.render import render
 from slappad.games.ratscrew.game import SlapName
 from slappad.games.spit.controls import CONTROLS
+from slappad.pile.events import Slipped
 from slappad.table.scene import Lesson, Menu, Scene
 from slappad.testing import VirtualTable
-from tests.display.scenes import players
+from tests.display.scenes import CARDS, changed, players
 from tests.games.rivals import ONE_PAD
 from tests.games.script import Script
 
@@ -59,3 +60,9 @@ def test_a_line_that_is_too_long_is_noticed(cut_short):
 @pytest.mark.parametrize("notice", ["", "Yellow's column 4 is chattering"])
 def test_every_lesson_and_menu_fits(cut_short, notice):
     assert [line for body in bodies() for line in cut_short(Scene(body, players(4), notice))] == []
+
+
+@pytest.mark.parametrize("name", get_args(SlapName))
+def test_the_longest_words_for_a_slip_fit(cut_short, name):
+    why = Slipped(0, 1, "7", True, False, 0, 24, words=f"{name.capitalize()} is off").explain()
+    assert cut_short(changed(CARDS["ratscrew"], explanations=(why,))) == []

@@ -209,9 +209,20 @@ class TestTwoWords:
         assert RecordFolder(tmp_path, 10**6).create(name).name == f"000002-{name}.jsonl"
 
 
-def test_the_manuals_least_game_plays(install):
+def in_the_manual(number):
     page = Path(__file__).parents[2] / "docs/developers/games.md"
-    install("quick_draw", page.read_text().split("```python")[1].partition("```")[0] + "Mine = QuickDraw")
+    return page.read_text().split("```python")[number].partition("```")[0]
+
+
+def test_the_manuals_pile_game_plays(install):
+    install("sevens", in_the_manual(1) + "Mine = Sevens")
+    table = VirtualTable("sevens", hands=[["2", "3"], ["7", "4"]]).flip(1).flip(2).slap(2)
+    assert (table.state["cards"], table.events("take")[0].pattern) == ([1, 3], "seven")
+    assert table.panel.getbbox()
+
+
+def test_the_manuals_least_game_plays(install):
+    install("quick_draw", in_the_manual(2) + "Mine = QuickDraw")
     table = VirtualTable("Quick Draw").slap(1, then_ms=1500).slap(2).until("game over")
     assert (table.view.winner, table.events("ignored")[0].why) == (2, "it came too soon after the card")
 

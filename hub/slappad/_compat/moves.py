@@ -30,6 +30,8 @@ _MOVED = {
     "games.slamwich.layers": "pile.layers",
     "games.slamwich.lesson": "",
     "games.slamwich.penalties": "pile.penalties",
+    "games.spit.lesson": "games.spit.game",
+    "games.spit.order": "games.spit.play",
     "games.view": "engine.view",
     "loop.chores": "app.parts",
     "loop.driver": "app.loop",

@@ -114,8 +114,9 @@ class Slipped(Event):
     def explain(self) -> Explanation:
         reason, words = ("too-soon", "Too soon") if self.early else ("no-pattern", self.words)
         if self.ban_flips:
-            flips = f"{self.ban_flips} flip{'s' * (self.ban_flips > 1)}"
-            return Explanation(self.seat, reason, f"{words}. Sits out {flips}", "ban", True)
+            # Longer words leave no room for the unit.
+            unit = f" flip{'s' * (self.ban_flips > 1)}" if len(words) <= 10 else ""
+            return Explanation(self.seat, reason, f"{words}. Sits out {self.ban_flips}{unit}", "ban", True)
         cost = ". No card lost" if self.forgiven else ". Pays a card" if self.card else ""
         return Explanation(self.seat, reason, words + cost, "slip", True)
 
