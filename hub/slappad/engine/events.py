@@ -134,9 +134,13 @@ class Finished(Event):
     def tell(self, names: Names) -> str:
         finish = self.finish
         place = "won the race" if self.won else margin_text(finish, self.winner_late_ns)
-        handicap = f", handicap {finish.handicap_ns / MS:g} ms" if finish.handicap_ns else ""
-        ghost = ", maybe a ghost through the table" if finish.ghost else ""
-        return f"  {names[finish.seat]} {place} (reaction {finish.reaction_ns / MS:.1f} ms{handicap}{ghost})."
+        notes = (
+            f"reaction {finish.reaction_ns / MS:.1f} ms" if finish.reaction_ns else "",
+            f"handicap {finish.handicap_ns / MS:g} ms" if finish.handicap_ns else "",
+            "maybe a ghost through the table" if finish.ghost else "",
+        )
+        aside = f" ({', '.join(filter(None, notes))})" if any(notes) else ""
+        return f"  {names[finish.seat]} {place}{aside}."
 
 
 @dataclass(frozen=True, slots=True)

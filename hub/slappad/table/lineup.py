@@ -32,6 +32,8 @@ def seat_pads(settings: Settings, kind: type[Game[Any]], seat: int, place: int) 
 def header_for(start: Start, settings: Settings, **more: object) -> Header:
     """Raises `UserError` if the game cannot be played like that here."""
     kind = game_named(start.game)
+    if not kind.HAS_BOTS and any(choice.bot for choice in start.seats):
+        raise UserError(f"{kind.TITLE} has no bots. It is for {seats_in_words(kind.SEATS)} people, each with a pad.")
     if len(start.seats) not in kind.SEATS:
         raise UserError(f"{kind.TITLE} is for {seats_in_words(kind.SEATS)} players, not {len(start.seats)}.")
     if start.dealer and start.dealer > len(start.seats):
@@ -65,7 +67,7 @@ def header_for(start: Start, settings: Settings, **more: object) -> Header:
         "rules": rules.model_dump() | settings.pads.model_dump(include=set(Timing.model_fields)),
         "rulebook": RULEBOOK,
         "seats": seats,
-        "handicaps": start.handicaps or settings.table.handicaps,
+        "handicaps": (start.handicaps or settings.table.handicaps) if kind.HAS_STYLES else "fixed",
     }
     return Header.parse(header | more, "the line-up")
 
@@ -82,7 +84,7 @@ def usual_lineup(
     """Unless told, everyone who is wired plays (in the simulator, one), with as many bots as the game needs."""
     kind = game_named(game)
     if players is None:
-        wired = 1 if settings.pads.simulated else len(settings.player)
+        wired = (1 if kind.HAS_BOTS else kind.SEATS[0]) if settings.pads.simulated else len(settings.player)
         players = max(0, min(wired, kind.SEATS[-1] - (bots or 0)))
     if bots is None:
         bots = max(0, kind.SEATS[0] - players)

@@ -44,9 +44,11 @@ class Tally:
 
     def result(self, winner: int) -> GameResult:
         header = self._header
+        # Nobody earns anything in a game that has no scores.
+        unranked = {seat: each.stranger or not header.kind.HAS_SCORES for seat, each in header.seated.items()}
         players = tuple(
             PlayerResult(
-                header.names[seat], bool(each.bot), seat == winner, tuple(times), self._blunders[seat], each.stranger
+                header.names[seat], bool(each.bot), seat == winner, tuple(times), self._blunders[seat], unranked[seat]
             )
             for (seat, each), times in zip(header.seated.items(), self._reactions_ms.values(), strict=True)
         )

@@ -19,12 +19,13 @@ function marks(margins) {
 }
 
 function lane(finish, player, won, along) {
-  const handicap = finish.handicap_ms ? ` + ${Math.round(finish.handicap_ms)}` : "";
+  // With real cards there is no reaction to time.
+  const times = [finish.reaction_ms, finish.handicap_ms].filter(Boolean).map(Math.round);
   return h(
     "li.lane",
     { ...look(player), "data-ghost": finish.ghost },
     name(player),
-    h("small", { title: "Reaction, and any handicap" }, `${Math.round(finish.reaction_ms)}${handicap} ms`),
+    h("small", { title: "Reaction, and any handicap" }, times.length > 0 && `${times.join(" + ")} ms`),
     h("b.margin", won ? "Wins" : finish.margin),
     h(".track", h(".dot", { "--along": along(finish.margin_ms) })),
   );

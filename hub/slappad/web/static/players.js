@@ -48,8 +48,10 @@ export function plateData(scene, player, drawings) {
   // The stage has no room to answer six players at once.
   const answer = state !== "win" && explanations.find(({ seat }) => seat === player.seat);
   const notes = [status || (answer && answer.tag), hasTurn && "Turn"].filter(Boolean);
+  const drawing = drawings.get(scene.body.game);
+  const count = drawing && drawing.HAS_NO_CARDS ? null : counts[player.seat - 1];
   // The card is here so that each new one starts the turn light's wait again.
-  return { player, state, count: counts[player.seat - 1], status: notes.join(" · "), card: hasTurn && scene.showing };
+  return { player, state, count, status: notes.join(" · "), card: hasTurn && scene.showing };
 }
 
 export function plate({ player, state, status, count }) {

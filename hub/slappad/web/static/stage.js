@@ -111,6 +111,7 @@ const BODIES = {
  * @property {Promise<unknown>} [READY]
  * @property {Record<string, number[]>} [LAYOUTS]
  * @property {boolean} [DRAWS_COLUMNS]
+ * @property {boolean} [HAS_NO_CARDS]
  * @property {string} [PITCH]
  * @property {(view: any, seat: number) => string[] | null} [light]
  * @property {(choices: object) => boolean} [usesColumns]
