@@ -35,6 +35,10 @@ def paused(table, place=1):
     return table
 
 
+def slap_twice(table, place):
+    return table.press(place, then_ms=400).press(place)
+
+
 def scene(table):
     return table._screen.scene
 

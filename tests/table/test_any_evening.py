@@ -22,7 +22,7 @@ def something(table, chance, places):
         lambda: table.press(place, then_ms=chance.between(0, 1500)),
         lambda: table.press(place, 2, then_ms=chance.between(0, 1500)),
         lambda: table.wait(chance.between(0, 9000)),
-        lambda: table.screen == "game" and table.play(seconds=12),
+        lambda: table.screen == "game" and kiosk.live_game.game.HAS_BOTS and table.play(seconds=12),
     ]
     on_phones = [
         lambda: guests.sign_in(name, name),
@@ -63,5 +63,6 @@ def test_any_evening(seed):
         assert len(set(here)) == len(here)
         assert table.screen != "game" or len(set(people)) == len(people)
     assert {"menu", "game"} <= screens
-    table.until("blank", seconds=1200)
+    # Real cards ends only after a day.
+    table.until("blank", seconds=26 * 3600)
     assert (guests.places, guests.queue, guests.playing, scene(table).booked) == ({}, [], set(), ())

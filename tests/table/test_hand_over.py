@@ -1,17 +1,11 @@
-"""Latecomers, leavers and abandoned games, by pads alone."""
+"""Latecomers and leavers, by pads alone."""
 
 import pytest
 
-from slappad import GameEnded, GameResult
+from slappad import GameResult
 from slappad.effects.lights import Lights
-from slappad.table.scene import Paused
 from slappad.testing import VirtualTable
-from tests.table.evening import in_game, labels, paused, prompted, scene, seated, won
-
-
-def end_it(table, place):
-    table.until(lambda: table.screen == "prompt" and table.view.text == "Slap twice to end it")
-    return table.press(place, then_ms=400).press(place).until(lambda: table.screen != "prompt")
+from tests.table.evening import in_game, paused, prompted, scene, seated, won
 
 
 @pytest.mark.parametrize("after_ms", range(500, 19_500, 1900))
@@ -99,18 +93,6 @@ def test_nobody_inherits_a_leavers_handicap(next_players):
     assert max(player.handicap_ms for player in scene(table).players) < 100
 
 
-def abandoned(**options):
-    table = VirtualTable(players=4, **options).join(1, 2).until("game")
-    assert table.wait(60_100).view == Paused("Anyone there?", "Slap: go on or new game", seconds=60)
-    return table
-
-
-def test_a_game_that_everyone_leaves_pauses_then_resets_and_is_not_scored():
-    heard = []
-    assert abandoned(listener=heard.append).wait(60_100).screen == "title"
-    assert [type(news) for news in heard if isinstance(news, GameEnded | GameResult)] == [GameEnded]
-
-
 @pytest.mark.parametrize(("slap", "scored"), [(None, False), (3, False), (2, True)])
 def test_one_that_runs_out_with_nobody_at_the_pads_counts_only_if_a_player_then_slaps(slap, scored):
     heard = []
@@ -122,49 +104,12 @@ def test_one_that_runs_out_with_nobody_at_the_pads_counts_only_if_a_player_then_
     assert any(isinstance(news, GameResult) for news in heard) == scored
 
 
-@pytest.mark.parametrize(("idle_s", "prompt"), [(60, "Slap to keep the score"), (10, "Slap: go on or new game")])
+@pytest.mark.parametrize(("idle_s", "prompt"), [(60, "Slap to keep the score"), (10, "Slap twice to keep this game")])
 def test_a_newcomer_who_shakes_the_leavers_piezos_does_not_stand_in_for_them(idle_s, prompt):
     table = in_game(settings=f"[kiosk]\nidle_s = {idle_s}\n", contacts="ringing", ghosts=True)
     while table.screen == "game":
         table.press(3, then_ms=2000)
     assert table.view.prompt == prompt
-
-
-def test_those_who_come_back_to_an_abandoned_game_go_on():
-    table = abandoned()
-    game = table._host.live_game
-    assert labels(table.press(2)) == ["Go on", "New game"]
-    assert table.until("game")._host.live_game is game
-
-
-@pytest.mark.parametrize("place", [1, 4], ids=["at a player's pad", "at another"])
-def test_a_new_guest_at_an_abandoned_game_starts_a_new_one(place):
-    table = end_it(abandoned().press(place).choose("New game", place), place)
-    assert (table.screen, table.view.joined) == ("join", (place,))
-    assert seated(table.press(3).until("game")) == sorted([place, 3])
-
-
-def test_a_new_guest_who_only_waits_is_never_put_into_an_abandoned_game_and_gets_the_next():
-    assert seated(abandoned().press(4).until("game")) == [4, None]
-
-
-def test_a_pause_that_nobody_comes_back_to_opens_up_after_a_minute_and_ends_after_five():
-    table = paused(in_game())
-    assert (table.wait(60_000).view.reason, table.view.seconds) == ("Anyone there?", 240)
-    assert table.wait(240_000).screen == "title"
-
-
-def test_after_a_restart_a_new_game_is_offered_too(tmp_path):
-    in_game(folder=tmp_path).play(seconds=5).close()
-    with VirtualTable(players=4, folder=tmp_path) as table:
-        assert table.wait(1000).view.reason == "Back again"
-        assert end_it(table.press(3).choose("New game", 3), 3).view.joined == (3,)
-
-
-def test_the_pause_menu_mutes_and_ends_a_game():
-    table = paused(in_game()).press(2).choose("Sound off").until("game")
-    assert scene(table).muted
-    assert end_it(paused(table).press(2).choose("End the game"), 2).screen == "title"
 
 
 @pytest.mark.parametrize(("command", "then"), [("skip", "join"), ("quit", "title")])

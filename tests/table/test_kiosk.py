@@ -2,9 +2,10 @@
 
 import pytest
 
-from slappad import GameStarted
+from slappad import GameStarted, UserError
 from slappad.games.slamwich.view import SlamwichView
 from slappad.games.spit.view import SpitView
+from slappad.plugins import GAMES
 from slappad.table.scene import Blank, Join
 from slappad.testing import VirtualTable
 from tests.table.evening import labels, scene, seated
@@ -84,11 +85,11 @@ def test_a_slap_moves_a_menu_and_a_second_pad_chooses_at_once():
     assert table.press(1).press(1, 2, then_ms=10).view.title == "Style"
 
 
-@pytest.mark.parametrize("places", [2, 6])
-@pytest.mark.parametrize("apart_ms", [0, 1500, 5000])
-def test_two_guests_who_touch_nothing_more_are_dealt_to_within_20_s(places, apart_ms):
-    table = VirtualTable(players=places).press(1, then_ms=apart_ms).press(2).until("game")
-    assert (table.now_ms < 20_000, seated(table)) == (True, [1, 2])
+@pytest.mark.parametrize("wiring", [{"players": 2}, {"players": 6}, {"settings": ONE_PAD_EACH}], ids=str)
+@pytest.mark.parametrize("apart_ms", [0, 1500, 5000, 9000])
+def test_two_guests_who_touch_nothing_more_are_dealt_to_within_20_s(wiring, apart_ms):
+    table = VirtualTable(**wiring).press(1, then_ms=apart_ms).press(2).until("game")
+    assert (table.now_ms < 20_000, seated(table), table.view.game) == (True, [1, 2], "slamwich")
 
 
 def test_a_group_with_second_pads_skips_to_the_deal_within_8_s():
@@ -108,7 +109,7 @@ def test_so_does_a_group_with_one_pad_each(places):
 
 def test_the_menu_says_how_long_each_style_takes_for_those_who_are_in():
     table = VirtualTable(players=6).join(1, 2, 3).choose("Slamwich")
-    assert labels(table) == ["Party", "Classic", "With kids", "Strict", "Add bots", "Dealer"]
+    assert labels(table) == ["Party", "Classic", "With kids", "Strict", "Other rules", "Add bots", "Dealer"]
     party, three = (option.detail for option in table.view.options[:2])
     six = table.press(4, then_ms=100).press(5, then_ms=100).press(6, then_ms=100).view.options[1].detail
     assert (party, int(three.split()[-2]) < int(six.split()[-2])) == ("A short game: about 3 min", True)
@@ -135,3 +136,65 @@ def test_the_lesson_teaches_munchers_and_counts_down_to_the_deal():
     assert any("muncher-" in card for page in pages for card in page.cards)
     assert sorted({page.page for page in pages}) == list(range(1, pages[0].pages + 1))
     assert (pages[0].seconds, pages[-1].seconds) == (10, 1)
+
+
+def rules(table):
+    return table.until("game")._host.live_game.game.rules
+
+
+def test_slamwich_comes_first_until_another_game_is_chosen():
+    table = VirtualTable().join(1, 2)
+    assert labels(table) == ["Slamwich", "Spit", "Ratscrew", "Slapjack", "Real cards"]
+    table.choose("Slapjack").until("game").command("quit")
+    assert labels(table.wait(3_600_000).join(1, 2))[:2] == ["Slapjack", "Slamwich"]
+    assert table.until("game").view.game == "slapjack"
+
+
+def test_the_settings_list_the_games_and_name_the_usual_style():
+    table = VirtualTable(settings='[kiosk]\ngames = ["Slapjack", "spit"]\nstyle = "kids"').join(1, 2)
+    assert (labels(table), rules(table).pace) == (["Slapjack", "Spit"], "slow")
+    with pytest.raises(UserError, match=r'games.*no game called "slapjak".*"slapjack"'):
+        VirtualTable(settings='[kiosk]\ngames = ["slapjak"]')
+
+
+def test_settings_that_change_while_the_kiosk_runs_count_from_the_next_menu():
+    table = VirtualTable()
+    settings = table._host.settings
+    kiosk = settings.kiosk.model_copy(update={"games": ("spit",), "style": "classic"})
+    table._host.settings = settings.changed(kiosk=kiosk)
+    assert (rules(table.join(1, 2)).preset, table.view.game) == ("classic", "spit")
+
+
+def test_guests_whom_no_game_on_offer_suits_are_told_why():
+    table = VirtualTable(settings='[kiosk]\ngames = ["real_cards"]').join(1)
+    assert table.until("prompt").view.text == "Real cards needs 2 to 6 players"
+    assert table.until("title", seconds=11).join(1).until("prompt").press(2).until("game").view.game == "real_cards"
+
+
+def test_slamwich_without_munchers_is_offered_with_its_own_length_and_remembered():
+    def minutes():
+        return int(table.view.options[labels(table).index("Classic")].detail.split()[-2])
+
+    table = VirtualTable(players=4).join(1, 2, 3, 4).choose("Slamwich")
+    assert 14 <= minutes() <= 21
+    table.choose("Other rules").choose("No munchers")
+    assert 6 <= minutes() <= 9
+    assert not rules(table.choose("Classic")).munchers
+    table.command("quit").join(1, 2).choose("Slamwich")
+    assert table.view.options[labels(table).index("Other rules")].detail == "Now: No munchers"
+    assert rules(table.choose("Other rules").choose("Usual")).munchers
+
+
+@pytest.mark.parametrize("variant", GAMES["ratscrew"].VARIANTS, ids=lambda variant: variant.label)
+def test_ratscrews_slaps_are_chosen_by_pads_and_the_lesson_follows(variant):
+    def lesson(table):
+        pages = set()
+        while table.screen == "lesson":
+            pages.add((table.view.heading, table.view.text))
+            table.wait(200)
+        return pages
+
+    usual, other = (VirtualTable(settings=ONE_PAD_EACH).join(1, 2).choose("Ratscrew") for _ in range(2))
+    other.choose("Other rules").choose(variant.label)
+    assert lesson(other.until("lesson")) != lesson(usual.until("lesson"))
+    assert list(rules(other).slaps) == variant.rules["slaps"].replace(",", " ").split()

@@ -113,7 +113,7 @@ def test_a_slap_that_was_heard_just_before_the_board_went_counts():
 def test_the_lead_moves_left_at_each_rematch_and_the_deal_is_new():
     heard = []
     table = playing(players=3, listener=heard.append)
-    leads = [table.view.turn] + [table.command("rematch").view.turn for _ in range(3)]
+    leads = [table.view.turn] + [table.wait(1000).command("rematch").view.turn for _ in range(3)]
     assert (leads, [news.header.seed for news in only(GameStarted, heard)], len(only(GameEnded, heard))) == (
         [1, 2, 3, 1],
         [1, 2, 3, 4],
@@ -124,7 +124,7 @@ def test_the_lead_moves_left_at_each_rematch_and_the_deal_is_new():
 def test_the_chosen_dealer_deals_first_and_the_deal_moves_left():
     table = playing(players=3)
     table._driver.command(Start(game="slamwich", seats=(SeatChoice(),) * 3, dealer=1))
-    assert [table.wait(500).view.turn] + [table.command("rematch").view.turn for _ in range(2)] == [2, 3, 1]
+    assert [table.wait(500).view.turn] + [table.wait(1000).command("rematch").view.turn for _ in range(2)] == [2, 3, 1]
     with pytest.raises(UserError, match="no seat 3 to deal"):
         header_for(Start(game="slamwich", seats=TWO, dealer=3), config.parse(""))
 
@@ -148,9 +148,9 @@ def test_a_pause_hides_the_cards_stops_the_clock_and_counts_back_in():
     assert (table.wait(1000).view.laid, table.events("slip")) == (1, [])
 
 
-@pytest.mark.parametrize(("held_ms", "pauses"), [(2400, False), (2600, True), (6000, False)])
+@pytest.mark.parametrize(("held_ms", "pauses"), [(2400, False), (2600, True), (4900, True), (16_000, False)])
 def test_holding_a_button_and_letting_go_pauses(held_ms, pauses):
-    assert isinstance(playing().flip(2, held_ms=held_ms, then_ms=6100).view, Paused) == pauses
+    assert isinstance(playing().flip(2, held_ms=held_ms, then_ms=held_ms + 1500).view, Paused) == pauses
 
 
 def test_four_knocks_on_a_piezo_pause_but_only_when_hits_are_free():
@@ -231,8 +231,8 @@ def test_several_notices_take_turns():
 
 def test_automatic_handicaps_level_a_child_with_an_adult_and_are_shown():
     def takes(handicaps):
-        table = playing(settings=f"table.handicaps = '{handicaps}'", rules={"preset": "party", "time_limit_s": 1500})
-        table.play({1: 210, 2: 510}, seconds=1400)
+        table = playing(settings=f"table.handicaps = '{handicaps}'", rules={"preset": "party", "time_limit_s": 700})
+        table.play({1: 210, 2: 510}, seconds=650)
         slaps = [take.seat for take in table.events("take") if take.verdict]
         return slaps.count(2) / len(slaps), [player.handicap_ms for player in table._screen.scene.players]
 
@@ -312,3 +312,29 @@ def test_one_press_after_another_holds_a_picture_back_for_5_ms_at_most():
     for seat in range(1, 7):
         table.flip(seat, then_ms=3)
     assert sent[0] - began_ms == pytest.approx(4.25 + 5, abs=0.1)
+
+
+@pytest.mark.parametrize(
+    "leave",
+    [
+        lambda: playing().command("pause"),
+        lambda: playing().unplug("pads"),
+        lambda: playing(rules={"preset": "strict"}).flip(1),
+        lambda: VirtualTable().join(1, 2).until("game").unplug("pads"),
+        lambda: VirtualTable().join(1, 2).choose("Real cards").until("game").wait(500).slap(1),
+    ],
+    ids=["paused", "unplugged", "nobody flips", "a kiosk unplugged", "real cards"],
+)
+def test_no_pixel_of_a_screen_that_is_left_stays_lit(leave):
+    table = leave().wait(5000)
+    picture = table.panel
+    table.wait(300_000)
+    frames = [table.wait(5000).panel.convert("L").tobytes() for _ in range(40)]
+    assert all(any(frame) for frame in frames)
+    assert max(sum(map(bool, pixel)) for pixel in zip(*frames, strict=True)) <= len(frames) // 4
+    assert table.panel != picture
+
+
+def test_a_slap_wakes_a_dozing_panel():
+    table = playing(rules={"preset": "strict"}).flip(1).wait(400_000)
+    assert (bool(table._screen.scene.dozing), table.flip(1)._screen.scene.dozing) == (True, 0)

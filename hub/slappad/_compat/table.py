@@ -132,8 +132,6 @@ class RunningGame(LiveGame, metaclass=Adapter):
         super().__init__(
             room.settings, room.journal, room.clock, room.equipment, room.speaker, match, leveller, history
         )
-        # A host does this for the games that it starts itself.
-        self.pause_requests.recent = getattr(room._host, "_recent_hits", self.pause_requests.recent)
 
 
 class OldStage(Stage, metaclass=Adapter):

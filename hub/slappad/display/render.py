@@ -8,7 +8,8 @@ from slappad.display.canvas import DARK, Canvas
 from slappad.display.font import BOLD, REGULAR, TINY, is_lettered, sheet
 from slappad.display.roster import Roster
 from slappad.engine.view import GameView
-from slappad.table.scene import Blank, GameOver, Scene
+from slappad.plugins import GAMES
+from slappad.table.scene import Blank, Body, GameOver, Paused, Scene
 
 NOTICE_HEIGHT = 7
 _TALL_NOTICE_HEIGHT = 12
@@ -20,6 +21,9 @@ def render(scene: Scene, settings: DisplaySettings) -> Image:
     if isinstance(scene.body, Blank):
         return frame.image
     roster = Roster(scene.players, scene.places)
+    if scene.dozing:
+        _doze(frame, roster.retell(scene.notice or _gist(scene.body)), scene.dozing)
+        return frame.image
     foot = roster.retell(scene.reply or scene.notice) or _up_next(scene, roster)
     # Between games there is room for a name in another script.
     is_tall = not isinstance(scene.body, GameView) and is_lettered(foot) and REGULAR.width(foot) <= WIDTH - 2
@@ -40,6 +44,19 @@ def render(scene: Scene, settings: DisplaySettings) -> Image:
     if scene.muted:
         frame.stamp(sheet("icons")["mute"], 0, 0)
     return frame.image
+
+
+def _gist(body: Body) -> str:
+    if isinstance(body, GameView) and body.game in GAMES:
+        return GAMES[body.game].TITLE
+    return body.reason if isinstance(body, Paused) else "slappad"
+
+
+def _doze(frame: Canvas, words: str, beat: int) -> None:
+    """Both steps are primes, so the words go all over the panel."""
+    font = REGULAR if REGULAR.width(words) < WIDTH - 16 else TINY
+    spare = max(1, WIDTH - font.width(words))
+    frame.text(words, 2 + beat * 23 % (HEIGHT - 12), [font], x=beat * 131 % spare, width=WIDTH, align="left")
 
 
 def _up_next(scene: Scene, roster: Roster) -> str:

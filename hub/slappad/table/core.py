@@ -8,20 +8,26 @@ from typing import Concatenate, ParamSpec, TypeVar
 from slappad.engine.events import Cue
 from slappad.engine.view import GameView
 from slappad.errors import UserError
-from slappad.referee.signals import Fault, Finding, Hit, OutageReason, PadHealth, WiredPad
+from slappad.referee.signals import Fault, Finding, Hit, OutageReason, PadHealth, Release, WiredPad
 from slappad.table.commands import Action, Command, Start
 from slappad.table.guard import GameFailed
 from slappad.table.hosts.host import Host, Stages
 from slappad.table.lineup import header_for
-from slappad.table.scene import Paused, Scene, Showing, Sound
+from slappad.table.replies import Answer, Reply
+from slappad.table.scene import Blank, Body, Paused, Scene, Showing, Sound
 from slappad.table.screens import Screen
-from slappad.table.stages.base import Stage
+from slappad.table.stages.base import SPILL_NS, Stage
 from slappad.table.stages.game import InPlay
+from slappad.table.stages.menus import Attract
+from slappad.table.stages.shutdown import ShutdownRhythm, shutting_down
 from slappad.units import SECOND, earliest
 
 #: Several notices take turns.
 _NOTICE_NS = 3 * SECOND
 _REPLY_NS, _FAILURE_NS = 2 * SECOND, 10 * SECOND
+#: The same order to deal again so soon is a double click.
+_DOUBLE_CLICK_NS = SECOND
+_SOONEST_DOZE_S, _DOZE_BEAT_NS = 60, 5 * SECOND
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -51,6 +57,8 @@ class TableCore:
     ) -> None:
         """Without `on_failure`, as in a test, what a game raises is not caught."""
         self.host = host
+        #: Asks the system to switch off. Without it, the pads cannot.
+        self.shut_down: Callable[[], None] | None = None
         self._on_failure = on_failure or _raise
         self.settings, self.clock, self.equipment = host.settings, host.clock, host.equipment
         self._screens = host.equipment.screens
@@ -58,6 +66,13 @@ class TableCore:
         self._reply, self._reply_ends_ns = "", 0
         self._notices: dict[object, str] = {}
         self._set_aside: dict[WiredPad, Fault] = {}
+        self._rhythm = ShutdownRhythm()
+        self._spill_ends_ns = 0
+        #: The latest order to deal, and until when a repeat of it is ignored.
+        self._dealing: tuple[Command | None, int] = None, 0
+        #: What the panel shows, apart from clocks, and since when.
+        self._picture: object = None
+        self._picture_ns = self.clock.now_ns
         self._follow(first)
 
     @_outlasts_a_game
@@ -80,6 +95,7 @@ class TableCore:
             up_next=host.up_next(),
             pin=stage.pin(),
             places=tuple(player.name for player in host.at_places()),
+            dozing=self._dozing(body),
         )
         return scene, sounds
 
@@ -91,7 +107,7 @@ class TableCore:
             else None
         )
         reply_ns = self._reply_ends_ns if self._reply_ends_ns > self.clock.now_ns else None
-        return earliest(self._stage.deadline(), turn_ns, reply_ns)
+        return earliest(self._stage.deadline(), turn_ns, reply_ns, self._next_doze())
 
     def advance(self, until_ns: int, findings: Iterable[Finding] = ()) -> None:
         """`findings` are all that the referee has up to `until_ns`, in order."""
@@ -106,13 +122,18 @@ class TableCore:
         self._run_to(until_ns)
 
     def command(self, command: Command) -> None:
-        host = self.host
+        host, now_ns = self.host, self.clock.now_ns
+        if command == self._dealing[0] and now_ns < self._dealing[1]:
+            return
+        self._dealing = None, 0
         if isinstance(command, Start):
             header_for(command, self.settings)
+            self._dealing = command, now_ns + _DOUBLE_CLICK_NS
             self._follow(host.series(command))
         elif command is Action.REMATCH:
             if host.lineup is None:
                 raise UserError("There has been no game to play again.")
+            self._dealing = command, now_ns + _DOUBLE_CLICK_NS
             self._follow(host.series(host.lineup, rematch=True))
         elif command in (Action.QUIT, Action.SKIP):
             host.dismiss(everyone=command is Action.QUIT)
@@ -161,24 +182,58 @@ class TableCore:
         ]
         return notices[self.clock.now_ns // _NOTICE_NS % len(notices)] if notices else ""
 
+    def _dozing(self, body: Body) -> int:
+        picture = self._stage, isinstance(body, GameView) and body, self.equipment.blocker, set(self._notices.values())
+        if picture != self._picture or isinstance(body, Blank):
+            self._picture, self._picture_ns = None if isinstance(body, Blank) else picture, self.clock.now_ns
+        return max(0, (self.clock.now_ns - self._dozes_ns()) // _DOZE_BEAT_NS + 1)
+
+    def _dozes_ns(self) -> int:
+        return self._picture_ns + max(_SOONEST_DOZE_S, self.settings.kiosk.blank_s) * SECOND
+
+    def _next_doze(self) -> int | None:
+        if self._picture is None:
+            return None
+        now_ns, from_ns = self.clock.now_ns, self._dozes_ns()
+        return max(from_ns, now_ns + _DOZE_BEAT_NS - (now_ns - from_ns) % _DOZE_BEAT_NS)
+
     def _start_clock(self, ns: int) -> None:
         if isinstance(self._stage, InPlay) and (seen := self._screens.in_sight(ns)):
             self._stage.live_game.shown(*seen)
 
     def _take(self, finding: Finding) -> None:
+        manners = self.equipment.manners
         if isinstance(finding, PadHealth):
-            self._set_aside.pop(finding.pad, None)
+            if release := manners.release_after(self._set_aside.pop(finding.pad, None), finding):
+                self._take(release)
             if finding.fault:
                 self._set_aside[finding.pad] = finding.fault
         elif not isinstance(finding, Hit):
-            self.host.pass_on_notice(finding, self._stage)
+            if isinstance(finding, Release):
+                manners.hear_release(finding)
+            self._stage.notice(finding)
         elif finding.pad not in self._set_aside:
-            self.host.pass_on(finding, self._stage)
+            self._take_hit(finding)
         if reply := self._stage.reply:
             self._stage.reply = None
             players = (*self._stage.players(), *self.host.at_places())
             self._reply = reply.answer.format(next(each.name for each in players if each.place == reply.place))
             self._reply_ends_ns = self.clock.now_ns + _REPLY_NS
+
+    def _take_hit(self, hit: Hit[WiredPad]) -> None:
+        stage, manners, place = self._stage, self.equipment.manners, hit.pad.place
+        manners.hear(hit, stage.invites(place))
+        self._picture_ns = hit.ns
+        if self.shut_down and self._rhythm.is_completed_by(hit, isinstance(stage, Attract)):
+            self.host.dismiss(everyone=False)
+            self._follow(shutting_down(self.clock, self.shut_down))
+        elif stage.is_question and stage.heeds(place) and not manners.has_say(place, hit.ns):
+            stage.reply = Reply(place, Answer.HANDS_OFF)
+        elif not (isinstance(stage, InPlay) and stage.heeds(place) and hit.ns < self._spill_ends_ns):
+            self.host.pass_on(hit, stage)
+            if stage.done:
+                # If this slap dealt, the second of a double slap must not flip a card.
+                self._spill_ends_ns = hit.ns + SPILL_NS
 
     @_outlasts_a_game
     def _run_to(self, until_ns: int) -> None:

@@ -5,6 +5,7 @@ from typing import Literal
 
 from slappad.config.sections import TvSettings
 from slappad.referee.signals import OutageReason
+from slappad.table.manners import Manners
 from slappad.table.screens import Screens
 
 
@@ -21,6 +22,7 @@ class Equipment:
     def __init__(self, tv: TvSettings, stamps: Literal["pin", "software"], no_screen: NoScreen | None = None) -> None:
         self.stamps = stamps
         self.screens = Screens(tv)
+        self.manners = Manners()
         #: What it means when no screen is live. Without it, play needs none.
         self.no_screen = no_screen
         self.outage: OutageReason | None = None

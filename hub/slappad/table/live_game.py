@@ -5,7 +5,7 @@ from itertools import count
 
 from slappad.config import Settings
 from slappad.deprecated import OldAttribute
-from slappad.engine.events import Event, Reason, Won
+from slappad.engine.events import Event, Ignored, Reason, Won
 from slappad.engine.view import GameView
 from slappad.engine.why import Explanation
 from slappad.referee.signals import Hit, Loss, WiredPad
@@ -15,9 +15,9 @@ from slappad.table.guard import GameFailed
 from slappad.table.inputs import Input, Listening, NewHandicap, NewHelp, Pause, Shout, Shown, WiderTies
 from slappad.table.journal import Journal
 from slappad.table.lineup import seat_pads
+from slappad.table.manners import Pauses
 from slappad.table.match import Match
 from slappad.table.news import GameEnded, GameStarted, Listener, News
-from slappad.table.pause_requests import PauseRequests
 from slappad.table.result import GameResult
 from slappad.table.scene import Player, Showing
 from slappad.table.speaker import Speaker
@@ -54,7 +54,9 @@ class LiveGame:
         }
         self.sensors = {wired: settings.sensors[wired] for wired in self.pads}
         self.places = {wired.place for wired in self.pads}
-        self.pause_requests = PauseRequests(self.sensors)
+        self.pauses = Pauses(self.sensors, equipment.manners)
+        #: Goes up with each event, and each hit that the game does not ignore.
+        self.moves = 0
         #: A game that is won this long after anyone's last hit is not scored until `score` is called.
         self.deserted_ns: int | None = None
         self.unscored: GameResult | None = None
@@ -200,6 +202,7 @@ class LiveGame:
     def _note(self, item: Input | Event) -> None:
         self._journal.write(item)
         if isinstance(item, Hit | Event):
+            self.moves += -1 if isinstance(item, Ignored) else 1
             self._tell(item)
         if isinstance(item, Event):
             self._count(item)

@@ -12,7 +12,8 @@ class Answer(StrEnum):
     KEPT = "Kept for {}"
     READY = "{} is ready"
     WAIT = "One moment, {}"
-    HAD_A_TURN = "Hands off, {}"
+    HANDS_OFF = "Hands off, {}"
+    UP_TO = "It is up to {}"
     PAUSES_TOO_MUCH = "No more pauses, {}"
 
 

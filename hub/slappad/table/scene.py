@@ -187,6 +187,8 @@ class Scene:
     pin: str = field(default="", repr=False)
     #: The name at each wired place, whether or not they are playing.
     places: tuple[str, ...] = field(default=(), compare=False)
+    #: Counts up while nothing has happened for minutes. The panel then shows a few wandering words, and cannot burn in.
+    dozing: int = 0
 
 
 @dataclass(frozen=True, slots=True)

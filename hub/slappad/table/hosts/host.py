@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from slappad.config import Settings
 from slappad.engine.events import Event
 from slappad.plugins import game_named
-from slappad.referee.signals import Hit, Loss, Release, WiredPad
+from slappad.referee.signals import Hit, WiredPad
 from slappad.table.clock import Clock
 from slappad.table.commands import Start
 from slappad.table.equipment import Equipment
@@ -15,8 +15,6 @@ from slappad.table.lineup import header_for, lineup_of, wired_players
 from slappad.table.live_game import LiveGame
 from slappad.table.match import Match
 from slappad.table.news import Listener
-from slappad.table.pause_requests import RecentHits
-from slappad.table.replies import Answer, Reply
 from slappad.table.scene import Body, Player, Scores
 from slappad.table.speaker import Speaker
 from slappad.table.stages.base import Outcome, Stage
@@ -63,7 +61,6 @@ class Host:
         self.rematch_s = settings.kiosk.blank_s
         self.live_game: LiveGame | None = None
         self._players = wired_players(settings)
-        self._recent_hits = RecentHits()
         self._lead = 1
         self._leveller = Leveller.of(settings)
 
@@ -106,28 +103,7 @@ class Host:
         """The players are being sent away, perhaps with `everyone` who is waiting. `drop_game` follows."""
 
     def pass_on(self, hit: Hit[WiredPad], stage: Stage) -> None:
-        self._recent_hits.hear(hit)
-        live_game, place = self.live_game, hit.pad.place
-        if live_game and live_game.is_paused and live_game.pause_requests.pauser:
-            barred = {each for each in live_game.places if live_game.pause_requests.is_barred(each, hit.ns)}
-            # Someone must be left who can end the pause.
-            if place in barred and barred != live_game.places:
-                stage.reply = Reply(place, Answer.PAUSES_TOO_MUCH)
-                return
         stage.hit(hit)
-
-    def pass_on_notice(self, finding: Release | Loss, stage: Stage) -> None:
-        live_game = self.live_game
-        if (
-            live_game
-            and live_game.is_paused
-            and isinstance(finding, Release)
-            and live_game.pause_requests.is_hold(finding)
-            and finding.ns - finding.held_ns >= live_game.paused_ns
-        ):
-            # Nobody asks to pause a paused game: they are leaning on the button.
-            live_game.pause_requests.bar(finding.pad.place, finding.ns)
-        stage.notice(finding)
 
     def at_places(self) -> tuple[Player, ...]:
         """Whoever is at each place."""
@@ -158,7 +134,6 @@ class Host:
     def _see_through(self, live_game: LiveGame, pause: PauseReason | None) -> Question:
         """Whether the players want a rematch."""
         self.live_game = live_game
-        live_game.pause_requests.recent = self._recent_hits
         while pause is None or (yield from self._sit_out(live_game, pause)):
             yield (in_play := InPlay(self.clock, self.equipment, live_game, self.idle_s))
             if (pause := in_play.pause) is None:

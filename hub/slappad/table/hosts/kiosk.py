@@ -169,9 +169,7 @@ class Kiosk(Host):
     def _next_lineup(self, last: LiveGame | None) -> Outcome[Start | None]:
         """With no `last` game, or with anyone new, the menus and the lesson come first."""
         joined = self._next.joined
-        choices = Choices(
-            self.settings, self.clock, self.speaker, joined, self._next.name_at, last.header.game if last else None
-        )
+        choices = Choices(self.settings, self.clock, self.speaker, joined, self._next.name_at, self.lineup)
         if self.guests.finalists and (yield from self._next.gather_finalists()):
             self._start_afresh(final := choices.usual(PARTY))
             return self._next.named(final)
@@ -183,7 +181,9 @@ class Kiosk(Host):
             return None
         if last and (lineup := self._rematch(last)):
             return self._next.named(lineup)
-        chosen = yield from choices.ask()
+        if not (chosen := (yield from choices.ask())):
+            joined.clear()
+            return None
         self._start_afresh(chosen)
         return self._next.named(chosen)
 
@@ -235,7 +235,7 @@ class Kiosk(Host):
 
     def _paused(self, live_game: LiveGame, reason: PauseReason) -> Outcome[bool]:
         yield from self._show_pin()
-        pause = KioskPause(self.settings, self.clock, self.equipment, self.speaker, live_game, self._next)
+        pause = KioskPause(self.settings, self.clock, self.equipment, self.speaker, live_game, self._next.takes_over)
         # New guests may well go on with last week's game.
         goes_on = yield from pause.sit_out(reason)
         if goes_on and self._night_options():

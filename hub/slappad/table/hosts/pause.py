@@ -1,21 +1,21 @@
-"""One pause at a kiosk: its menus, and whether the game goes on."""
+"""One pause at a kiosk: its menu, and whether the game goes on."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection
 
 from slappad.config import Settings
 from slappad.table.clock import Clock
 from slappad.table.equipment import Equipment
-from slappad.table.hosts.hand_over import HandOver
 from slappad.table.live_game import LiveGame
 from slappad.table.scene import Option
 from slappad.table.speaker import Speaker
 from slappad.table.stages.base import Outcome
-from slappad.table.stages.ending import ConfirmingEnd
 from slappad.table.stages.game import Deserted, PauseReason, Pausing
-from slappad.table.stages.menus import Choosing
+from slappad.table.stages.menus import Choosing, Confirming
 
 _GO_ON, _QUIT, _NEW_GAME = Option("Go on"), Option("End the game"), Option("New game")
-_ANYONE = ()
+_SOUND_ON, _SOUND_OFF = Option("Sound on"), Option("Sound off")
+#: Players who are not at the table this soon after a restart may have left.
+_RESTART_S = 20
 
 
 class KioskPause:
@@ -26,60 +26,56 @@ class KioskPause:
         equipment: Equipment,
         speaker: Speaker,
         live_game: LiveGame,
-        hand_over: HandOver,
+        takes_over: Callable[[Collection[int]], None],
     ) -> None:
+        """`takes_over` is told of the places that want a new game in place of this one."""
         self._settings = settings
         self._clock = clock
         self._equipment = equipment
         self._speaker = speaker
         self._live_game = live_game
-        self._next = hand_over
-        self._slappers: set[int] = set()
+        self._takes_over = takes_over
 
     def sit_out(self, reason: PauseReason) -> Outcome[bool]:
-        idle_s, patience_s = self._settings.kiosk.idle_s, self._settings.kiosk.blank_s
-        if reason is PauseReason.IDLE:
-            patience_s = idle_s
-        elif reason is not PauseReason.RESTARTED:
+        kiosk = self._settings.kiosk
+        patience_s = kiosk.idle_s
+        if reason is not PauseReason.IDLE:
             # For a while it is the players' own pause. After that, they may have left.
-            own_s = min(idle_s, patience_s)
-            pausing = Pausing(self._clock, self._equipment, self._live_game, reason, "Slap for the menu", own_s)
-            yield pausing
+            restarted = reason is PauseReason.RESTARTED
+            own_s = min(_RESTART_S if restarted else kiosk.idle_s, kiosk.blank_s)
+            prompt = "Slap: go on or new game" if restarted else "Slap for the menu"
+            yield (pausing := Pausing(self._clock, self._equipment, self._live_game, reason, prompt, own_s))
+            if pausing.place:
+                return (yield from self._menu(pausing.place, restarted))
             if pausing.resumed:
-                return (yield from self._players_menu()) if pausing.slapped else True
-            reason, patience_s = PauseReason.IDLE, patience_s - own_s
-        return (yield from self._wait_for_anyone(reason, patience_s))
-
-    def _players_menu(self) -> Outcome[bool]:
-        places = self._live_game.places
-        sound = Option("Sound on" if self._speaker.muted else "Sound off")
-        choice = yield from self._choose(PauseReason.ASKED, (_GO_ON, sound, _QUIT), places)
-        self._speaker.muted ^= choice is sound
-        return choice is not _QUIT or not (yield from self._confirm(places))
-
-    def _wait_for_anyone(self, reason: PauseReason, patience_s: int) -> Outcome[bool]:
-        self._live_game.pause_requests.pauser = None
-        while patience_s:
-            yield (waiting := Deserted(self._clock, self._equipment, self._live_game, reason, patience_s))
-            if not waiting.slapped:
-                return waiting.resumed
-            self._slappers, patience_s = {waiting.place}, waiting.seconds
-            options = (_GO_ON, _NEW_GAME)
-            if waiting.place not in self._live_game.places:
-                self._next.slap(waiting.place)
-                options = (_NEW_GAME, _GO_ON)
-            if (yield from self._choose(reason, options, _ANYONE)) is _GO_ON:
                 return True
-            if (yield from self._confirm(_ANYONE)):
-                self._next.takes_over(self._slappers)
-                break
-        return False
+            patience_s = kiosk.blank_s - own_s
+        yield (deserted := Deserted(self._clock, self._equipment, self._live_game, patience_s))
+        if deserted.takers and not deserted.resumed:
+            self._takes_over(deserted.takers)
+        return deserted.resumed
 
-    def _choose(self, title: str, options: Sequence[Option], places: Collection[int]) -> Outcome[Option]:
-        yield (menu := Choosing(self._settings, self._clock, self._speaker, title, lambda: options, places))
-        self._slappers |= set(menu.moves)
-        return options[menu.index]
+    def _menu(self, place: int, restarted: bool) -> Outcome[bool]:
+        """Whatever a masher could land on takes a second step."""
+        sound = _SOUND_ON if self._speaker.muted else _SOUND_OFF
+        title = PauseReason.RESTARTED if restarted else PauseReason.ASKED
+        options = (_GO_ON, _NEW_GAME) if restarted else (_GO_ON, sound, _QUIT)
+        menu = Choosing(self._settings, self._clock, self._speaker, title, lambda: options, self._live_game.places)
+        menu.asked = place
+        yield menu
+        choice = options[menu.index]
+        if choice is _SOUND_ON:
+            self._speaker.muted = False
+        elif choice is _SOUND_OFF:
+            self._speaker.muted |= yield from self._confirm(place, "Sound off?", "mute it", "Muted")
+        elif choice is not _GO_ON and (yield from self._confirm(place, "End this game?", "end it", "Ends")):
+            if restarted:
+                self._takes_over({place})
+            return False
+        return True
 
-    def _confirm(self, places: Collection[int]) -> Outcome[bool]:
-        yield (ending := ConfirmingEnd(self._clock, places))
-        return ending.confirmed
+    def _confirm(self, place: int, question: str, verb: str, then: str) -> Outcome[bool]:
+        confirming = Confirming(self._clock, question, verb, then, self._live_game.places)
+        confirming.asked = place
+        yield confirming
+        return confirming.confirmed

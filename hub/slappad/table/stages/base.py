@@ -7,15 +7,18 @@ from typing import TypeVar
 from slappad.referee.signals import Hit, Loss, Release, WiredPad
 from slappad.table.clock import Clock
 from slappad.table.commands import Action
-from slappad.table.replies import Reply
+from slappad.table.replies import Answer, Reply
 from slappad.table.scene import Body, Player, Showing
 from slappad.units import MS, SECOND, next_second, seconds_until
 
 #: A hit this soon after a screen appears was meant for the one before.
-_SPILL_NS = 400 * MS
+SPILL_NS = 400 * MS
 
 
 class Stage(ABC):
+    #: Whether the table keeps from it the slaps of a place that has no say.
+    is_question = False
+
     def __init__(self, clock: Clock) -> None:
         self.clock = clock
         self.done = False
@@ -45,6 +48,10 @@ class Stage(ABC):
         """Whether this place works the stage. At a kiosk, any other's slap asks for the next game."""
         return True
 
+    def invites(self, place: int) -> bool:
+        """Whether it asks this place for slap after slap, which are then no drumming."""
+        return False
+
     def pin(self) -> str:
         return ""
 
@@ -68,9 +75,11 @@ class TimedStage(Stage):
 
     def __init__(self, clock: Clock, seconds: float | None, places: Collection[int] = ()) -> None:
         super().__init__(clock)
+        #: The one place whose answer it waits for. The others are told so.
+        self.asked: int | None = None
         self._places = places
         self._wait_ns = None if seconds is None else round(seconds * SECOND)
-        self._guard_ns = _SPILL_NS
+        self._guard_ns = SPILL_NS
         self._end_ns: int | None = None
         self._restart()
 
@@ -82,7 +91,11 @@ class TimedStage(Stage):
         return 0 if self._end_ns is None else seconds_until(self._end_ns, self.clock.now_ns)
 
     def hit(self, hit: Hit[WiredPad]) -> None:
-        if self.heeds(hit.pad.place) and not hit.ghost and hit.ns - self._began_ns >= self._guard_ns:
+        if not self.heeds(hit.pad.place) or hit.ghost or hit.ns - self._began_ns < self._guard_ns:
+            return
+        if self.asked and self.asked != hit.pad.place:
+            self.reply = Reply(self.asked, Answer.UP_TO)
+        else:
             self.pressed(hit)
 
     def heeds(self, place: int) -> bool:

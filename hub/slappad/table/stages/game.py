@@ -8,12 +8,15 @@ from slappad.table.commands import Action
 from slappad.table.equipment import Equipment
 from slappad.table.header import LONGEST_GAME_NS
 from slappad.table.live_game import LiveGame
+from slappad.table.manners import is_hold
 from slappad.table.replies import Answer, Reply
 from slappad.table.scene import Body, GameOver, Paused, Player, Showing
 from slappad.table.stages.base import Stage, TimedStage
-from slappad.units import SECOND, earliest, from_ms
+from slappad.units import SECOND, earliest, from_ms, next_second, seconds_until
 
 _COUNT_IN_S = 3
+#: How long a pause waits for whoever asked for it, and a left game for its players once someone wants a new one.
+_OWN_PAUSE_NS, _LAST_CALL_NS = 60 * SECOND, 10 * SECOND
 #: Slaps go on for a while after a game's last race, and must not start the next game.
 _REMATCH_GUARD_NS = 2 * SECOND
 
@@ -35,9 +38,11 @@ class InPlay(Stage):
         self.pause: PauseReason | None = None
         self._equipment = equipment
         self._idle_ns = None if idle_s is None else idle_s * SECOND
-        self._active_ns = clock.now_ns
+        #: When a player last hit a pad, and when the game last moved.
+        self._active_ns = self._moved_ns = clock.now_ns
+        self._moves = live_game.moves
         self._leave_ns: int | None = None
-        self._requests = live_game.pause_requests
+        self._pauses = live_game.pauses
         live_game.resume()
 
     def body(self) -> Body:
@@ -58,7 +63,7 @@ class InPlay(Stage):
             return
         if not hit.ghost:
             self._active_ns = hit.ns
-        if self._requests.is_last_knock(hit, lambda: self.live_game.view().resting):
+        if self._pauses.is_last_knock(hit, lambda: self.live_game.view().resting):
             self._ask_to_pause(hit.pad.place)
         if not self.done:
             self.live_game.hit(hit)
@@ -66,12 +71,14 @@ class InPlay(Stage):
     def notice(self, finding: Release | Loss) -> None:
         if isinstance(finding, Loss):
             self.live_game.loss(finding)
-        elif self._requests.is_hold(finding):
-            self._ask_to_pause(finding.pad.place)
+        elif is_hold(finding) and finding.pad in self.live_game.pads:
+            if self._equipment.manners.has_say(finding.pad.place, finding.ns):
+                self._ask_to_pause(finding.pad.place)
+            else:
+                self.reply = Reply(finding.pad.place, Answer.HANDS_OFF)
 
     def act(self, action: Action) -> None:
         if action is Action.PAUSE:
-            self._requests.pauser = None
             self._stop(PauseReason.ASKED)
 
     def deadline(self) -> int | None:
@@ -81,6 +88,8 @@ class InPlay(Stage):
         if self.done:
             return
         self.live_game.advance()
+        if self.live_game.moves > self._moves:
+            self._moves, self._moved_ns = self.live_game.moves, self.clock.now_ns
         now_ns, idle_ns = self.clock.now_ns, self._idle_due()
         if self.live_game.game.winner:
             self._leave_ns = self._leave_ns or now_ns + from_ms(self.live_game.game.rules.verdict_ms)
@@ -93,18 +102,26 @@ class InPlay(Stage):
             self._stop(PauseReason.IDLE)
 
     def _idle_due(self) -> int | None:
-        return None if self._idle_ns is None else self._active_ns + self._idle_ns
+        if self._idle_ns is None:
+            return None
+        if self.live_game.game.PAUSES_WHEN_IDLE:
+            # Hits that the game ignores must not keep a frozen one on the table.
+            return min(self._active_ns, self._moved_ns) + self._idle_ns
+        # Quiet alone means nothing in this game, but it gives way to someone who then wants the table.
+        runs = (run for place, run in self._equipment.manners.runs.items() if not (self.heeds(place) or run.is_unruly))
+        return earliest(*(run.still_ns for run in runs if run.last_ns >= self._active_ns + self._idle_ns))
 
     def _stop(self, reason: PauseReason) -> None:
         if not self.live_game.game.winner:
-            if reason is not PauseReason.ASKED:
-                self._requests.pauser = None
+            self._pauses.pauser = None
             self.live_game.pause(str(self._equipment.blocker if reason is PauseReason.FAULT else reason))
             self.pause, self.done = reason, True
 
     def _ask_to_pause(self, place: int) -> None:
-        if self._requests.grant(place, self.clock.now_ns):
+        if self._pauses.grant(place, self.clock.now_ns):
             self._stop(PauseReason.ASKED)
+            self._pauses.pauser = place
+            self._equipment.manners.runs[place].forgive()
         else:
             self.reply = Reply(place, Answer.PAUSES_TOO_MUCH)
 
@@ -119,7 +136,9 @@ class AroundGame(TimedStage):
 
 
 class Pausing(AroundGame):
-    """Waits for a slap or, after a fault, for the fault to be mended."""
+    """Waits for a slap, from whoever paused if that was lately. After a fault, it waits for that to be mended."""
+
+    is_question = True
 
     def __init__(
         self,
@@ -131,29 +150,33 @@ class Pausing(AroundGame):
         patience_s: int | None,
     ) -> None:
         super().__init__(clock, live_game, patience_s)
-        self.resumed = self.slapped = False
+        self.resumed = False
+        #: Who slapped.
+        self.place: int | None = None
         self._equipment = equipment
         self._reason = reason
         self._prompt = prompt
+        live_game.pauses.ender = None
 
     def body(self) -> Body:
-        if self._equipment.blocker:
-            return Paused(self._equipment.blocker)
-        return Paused(self._reason, self._prompt, seconds=self._seconds_left())
+        return Paused(self._equipment.blocker) if self._equipment.blocker else Paused(self._reason, self._prompt)
 
-    def _seconds_left(self) -> int | None:
-        return None
+    def hit(self, hit: Hit[WiredPad]) -> None:
+        self.asked = self._live_game.pauses.pauser if hit.ns - self._began_ns < _OWN_PAUSE_NS else None
+        super().hit(hit)
 
     def pressed(self, hit: Hit[WiredPad]) -> None:
         self.act(Action.RESUME)
-        self.slapped = self.resumed
-        if not self.resumed:
+        if self.resumed:
+            self.place = self._live_game.pauses.ender = hit.pad.place
+        else:
             self.reply = Reply(hit.pad.place, Answer.WAIT)
 
     def notice(self, finding: Release | Loss) -> None:
-        requests = self._live_game.pause_requests
-        if requests.pauser and requests.is_barred(requests.pauser, finding.ns):
-            # Nobody meant this pause.
+        pauser = self._live_game.pauses.pauser
+        is_pausers = isinstance(finding, Release) and finding.pad.place == pauser and is_hold(finding)
+        if pauser and is_pausers and not self._equipment.manners.has_say(pauser, finding.ns):
+            # They are leaning on the button, and never meant this pause.
             self.act(Action.RESUME)
 
     def act(self, action: Action) -> None:
@@ -170,25 +193,47 @@ class Pausing(AroundGame):
 
 
 class Deserted(Pausing):
-    """The players may have gone, so anyone's slap will do."""
+    """The players may have gone, and newcomers may be at their pads.
 
-    def __init__(
-        self, clock: Clock, equipment: Equipment, live_game: LiveGame, reason: PauseReason, patience_s: int
-    ) -> None:
-        super().__init__(clock, equipment, live_game, reason, "Slap: go on or new game", patience_s)
-        #: Who slapped.
-        self.place = 0
-        self._guard_ns = 0
+    So it takes a double slap at a player's pad to go on. Any other slap asks for a new game, which comes once the
+    players have let that pass.
+    """
 
-    def heeds(self, place: int) -> bool:
-        return True
+    def __init__(self, clock: Clock, equipment: Equipment, live_game: LiveGame, patience_s: int) -> None:
+        super().__init__(clock, equipment, live_game, PauseReason.IDLE, "", patience_s)
+        #: The places that want a new game, and when each gets it.
+        self.takers: dict[int, int] = {}
 
-    def _seconds_left(self) -> int | None:
-        return self.seconds
+    def body(self) -> Body:
+        if self._equipment.blocker:
+            return super().body()
+        prompt = "Slap twice to keep this game" if self.takers else "Slap twice: go on. Once: a new game"
+        return Paused(self._reason, prompt, seconds=seconds_until(self._ends_ns(), self.clock.now_ns))
 
-    def pressed(self, hit: Hit[WiredPad]) -> None:
-        self.place = hit.pad.place
-        super().pressed(hit)
+    def hit(self, hit: Hit[WiredPad]) -> None:
+        """No one slap is an answer. `advance` looks at whole runs of them."""
+
+    def deadline(self) -> int | None:
+        now_ns = self.clock.now_ns
+        still = (run.still_ns for run in self._equipment.manners.runs.values() if run.still_ns > now_ns)
+        return earliest(next_second(self._ends_ns(), now_ns), *still)
+
+    def advance(self) -> None:
+        super().advance()
+        now_ns = self.clock.now_ns
+        for place, run in self._equipment.manners.runs.items():
+            is_player = self.heeds(place)
+            if run.is_unruly or self._equipment.blocker:
+                self.takers.pop(place, None)
+            # Whoever slapped at a spare place during the pause need not ask again.
+            elif run.last_ns >= self._began_ns or (not is_player and run.still_ns >= self._live_game.paused_ns):
+                self.takers.setdefault(place, now_ns + _LAST_CALL_NS)
+                if is_player and run.is_double_slap and now_ns >= min(run.still_ns, self._ends_ns()):
+                    self.act(Action.RESUME)
+        self.done |= now_ns >= self._ends_ns()
+
+    def _ends_ns(self) -> int:
+        return min([self._end_ns or 0, *self.takers.values()])
 
 
 class CountingIn(AroundGame):
@@ -200,13 +245,20 @@ class CountingIn(AroundGame):
         return Paused("Get ready", countdown=self.seconds)
 
     def pressed(self, hit: Hit[WiredPad]) -> None:
-        self.reply = Reply(hit.pad.place, Answer.READY)
+        place, pauses = hit.pad.place, self._live_game.pauses
+        has_say = pauses.manners.has_say(place, hit.ns)
+        self.reply = Reply(place, Answer.READY if has_say else Answer.HANDS_OFF)
+        if not has_say and place == pauses.ender != pauses.pauser:
+            # What ended someone else's pause was only the first beat of a drum roll.
+            self.act(Action.PAUSE)
 
     def act(self, action: Action) -> None:
         self.paused_again = self.done = action is Action.PAUSE
 
 
 class Over(AroundGame):
+    is_question = True
+
     def __init__(self, clock: Clock, live_game: LiveGame, winner: int, patience_s: int) -> None:
         super().__init__(clock, live_game, patience_s)
         self.rematch = False

@@ -1,8 +1,9 @@
-"""The stages before a game, all worked by pads alone."""
+"""The stages that show no game, all worked by pads alone."""
 
 from bisect import bisect
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
 from itertools import accumulate
 
 from slappad.config import Settings
@@ -12,11 +13,12 @@ from slappad.engine.roles import MAIN_ROLES
 from slappad.referee.signals import Hit, WiredPad
 from slappad.table.clock import Clock
 from slappad.table.lineup import places_with_second_pad
+from slappad.table.manners import DOUBLE_SLAP_NS, STILL_NS
 from slappad.table.replies import Answer, Reply
 from slappad.table.scene import Blank, Body, Join, Lesson, Menu, Option, Prompt, Title
 from slappad.table.speaker import Speaker
 from slappad.table.stages.base import Stage, TimedStage
-from slappad.units import MS, SECOND, earliest
+from slappad.units import MS, SECOND, earliest, seconds_until
 
 #: From the places that have joined, and the seconds that are left.
 JoinScreen = Callable[[tuple[int, ...], int], Join]
@@ -34,6 +36,7 @@ _ALL_IN_NS = SECOND
 _TOGETHER_NS = 400 * MS
 #: How many times round a menu each guest may go, and how many of its waits it may last in all.
 _LAPS, _WAITS = 2, 4
+_ASKING_S, _LAST_CHANCE_S = 4, 3
 
 
 class Attract(Stage):
@@ -136,7 +139,9 @@ class Joining(TimedStage):
 
 
 class Choosing(TimedStage):
-    """`options` may be reworded while it is up. If they become different ones, it ends `outdated`."""
+    """`options` may change while it is up. If the one that is showing goes, it ends `outdated`."""
+
+    is_question = True
 
     def __init__(
         self,
@@ -170,10 +175,13 @@ class Choosing(TimedStage):
         second_pad = any(map(self.heeds, places_with_second_pad(self._settings)))
         return Menu(self._title, self._options, self.index, self.seconds, second_pad)
 
+    def invites(self, place: int) -> bool:
+        return self.heeds(place) and self.asked in (None, place) and self.moves[place] < _LAPS * len(self._options)
+
     def pressed(self, hit: Hit[WiredPad]) -> None:
         place, last = hit.pad.place, self._last_move
-        if self.moves[place] >= _LAPS * len(self._options):
-            self.reply = Reply(place, Answer.HAD_A_TURN)
+        if not self.invites(place):
+            self.reply = Reply(place, Answer.HANDS_OFF)
         elif hit.pad.role == MAIN_ROLES[1]:
             self._speaker.play(Cue.MENU)
             self.done = True
@@ -187,11 +195,69 @@ class Choosing(TimedStage):
 
     def advance(self) -> None:
         options = tuple(self._find_options())
-        if [option.label for option in options] == [option.label for option in self._options]:
+        labels, before = ([option.label for option in each] for each in (options, self._options))
+        if labels == before:
             self._options = options
+        elif before and before[self.index] in labels:
+            self._options, self.index = options, labels.index(before[self.index])
         else:
             self.outdated = self.done = True
         super().advance()
+
+
+class Confirming(TimedStage):
+    """A step that neither mashing nor waiting can take: stillness, one pad slapped twice, and stillness again."""
+
+    def __init__(self, clock: Clock, question: str, verb: str, then: str, places: Collection[int] = ()) -> None:
+        super().__init__(clock, STILL_NS / SECOND + _ASKING_S, places)
+        self._guard_ns = 0
+        self._words = question, verb, then
+        self._asks_ns = clock.now_ns + STILL_NS
+        self._slaps: list[Hit[WiredPad]] = []
+
+    @property
+    def confirmed(self) -> bool:
+        slaps = self._slaps
+        if len(slaps) != 2 or slaps[0].ns < self._asks_ns:
+            return False
+        return slaps[0].pad == slaps[1].pad and slaps[1].ns - slaps[0].ns <= DOUBLE_SLAP_NS
+
+    def body(self) -> Body:
+        question, verb, then = self._words
+        if self.confirmed:
+            return Prompt(question, "Any slap keeps it", then, self.seconds)
+        if wait_s := seconds_until(self._asks_ns, self.clock.now_ns):
+            return Prompt(question, "Hands off the pads", "Ready", wait_s)
+        return Prompt(question, "Once more" if self._slaps else f"Slap twice to {verb}", "Kept", self.seconds)
+
+    def pressed(self, hit: Hit[WiredPad]) -> None:
+        self._slaps.append(hit)
+        if self.confirmed:
+            self._wait_ns = _LAST_CHANCE_S * SECOND
+            self._restart()
+        else:
+            self.done = hit.ns < self._asks_ns or len(self._slaps) > 1
+
+
+class Telling(TimedStage):
+    """Shows a prompt for its `seconds`, or `until` it no longer holds."""
+
+    def __init__(
+        self, clock: Clock, prompt: Prompt, places: Collection[int] = (), until: Callable[[], bool] = bool
+    ) -> None:
+        super().__init__(clock, prompt.seconds, places)
+        self._prompt = prompt
+        self._until = until
+
+    def body(self) -> Body:
+        return replace(self._prompt, seconds=self.seconds)
+
+    def pressed(self, hit: Hit[WiredPad]) -> None:
+        """There is nothing to answer."""
+
+    def advance(self) -> None:
+        super().advance()
+        self.done |= self._until()
 
 
 class Teaching(TimedStage):
