@@ -163,6 +163,7 @@ def test_only_the_bus_that_the_panel_is_on_takes_any_pins(pi, display, lines):
 
 def test_what_the_settings_say_already_is_kept_with_its_comments(pi):
     pi.put(SETTINGS, "# Ours\n[TV]\nnetwork = false  # private\n")
+    pi.put("home/pi/.local/share/slappad/records/1.jsonl", "")
     command.install()
     assert pi.read(SETTINGS).startswith("# Ours\n[TV]\nnetwork = false  # private\n")
     assert not config.load().kiosk.guest_names

@@ -106,6 +106,6 @@ def test_the_panel_says_when_to_pull_the_plug_only_after_a_shutdown(monkeypatch,
     panel = wire_up(monkeypatch, Controller())
     (settings := tmp_path / "settings.toml").write_text('pads.source = "gpiod"')
     monkeypatch.setattr(kiosk, "host", lambda *_, **__: asked and shut_down())
-    kiosk._host_unattended(settings, sim=False, seed=None, web=False, port=None, tell=None)
+    kiosk.app(["--config", str(settings), "--no-web"], standalone_mode=False)
     assert any(panel.shows(render_trouble(GOODBYE._replace(beat=beat))) for beat in range(8)) == asked
     assert panel.held == set()

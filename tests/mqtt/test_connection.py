@@ -9,8 +9,8 @@ from contextlib import closing
 import pytest
 
 from slappad import config
+from slappad.doctor.extras import broker as check_broker
 from slappad.doctor.finding import State
-from slappad.doctor.mqtt import broker as check_broker
 from slappad.errors import UserError
 from slappad.mqtt import connection as mqtt_connection
 from slappad.mqtt.connection import MOST_WAITING, MOST_WAITING_BYTES, Packet, QueueLimit, Session

@@ -56,14 +56,15 @@ class Machine:
                 raise UserError(
                     f'{program} was not found. The service needs Linux with systemd; without, run "slappad kiosk"'
                 )
-        self.run("true")
         self.changing = True
+        # So that sudo's question, or its refusal, comes first.
+        self.run("true")
 
     def run(
         self, *command: Path | str, user: pwd.struct_passwd | None = None, text: str = "", remedy: str = MEND_IT
     ) -> str:
         """As `user`, or else as root, with `text` as its input."""
-        assert self.changing or command == ("true",)
+        assert self.changing
         words = [*_sudo(user), *map(str, command)]
         try:
             # sudo asks for its password on the terminal, not on these pipes.

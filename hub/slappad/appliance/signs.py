@@ -11,7 +11,7 @@ from slappad.table.scene import Body, Title, Wifi
 
 #: hotspot.sh keeps the name and the password here while the hotspot is up.
 HOTSPOT_PATH = Path("/run/slappad-hotspot/hotspot")
-_PINS = " and ".join(str(slap) for slap, _ in STARTER_PINS)
+_PINS = ", ".join(str(pin) for pads in STARTER_PINS for pin in pads)
 NO_PADS = Title("No pads?", f"Plug in USB buzzers, or wire GPIO {_PINS}", plain=True)
 
 

@@ -324,7 +324,7 @@ class Home(Step):
         if "network" not in tv.model_fields_set and (is_first or (job.hotspot and not machine.has(HOTSPOT_PATH))):
             changes.append(Change("tv", "network", True))
         # Names change whom the scores go to, so a table that has been played at is not given them.
-        if is_first and not job.service.settings_path.exists():
+        if "guest_names" not in kiosk.model_fields_set and is_first and not machine.has(job.service.folder / "records"):
             changes.append(Change("kiosk", "guest_names", True))
         # A PIN that the kiosk makes shows only on a panel, and there may be none.
         if kiosk.host_pin is None and (is_first or (job.tv and not machine.has(TV_PATH))):

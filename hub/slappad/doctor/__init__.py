@@ -51,10 +51,7 @@ def _without_hardware(settings: Settings) -> Iterator[tuple[str, Finding]]:
     yield from _run("install", extras.installation, settings)
     yield from _run("data", extras.data, settings)
     yield from _run("games", extras.games, settings)
-    if settings.mqtt.broker:
-        from slappad.doctor.mqtt import broker
-
-        yield from _run("broker", broker, settings)
+    yield from _run("broker", extras.broker, settings)
 
 
 def _run(topic: str, check: Check, settings: Settings) -> Generator[tuple[str, Finding], None, bool]:

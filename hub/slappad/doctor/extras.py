@@ -3,7 +3,7 @@
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from tempfile import TemporaryFile
@@ -81,6 +81,28 @@ def microphone(settings: Settings) -> Iterator[Finding]:
     if fault:
         raise UserError(warnings[0].getMessage() if warnings else fault)
     yield Finding(State.OK, "sound arrives, and the speech model loads.")
+
+
+def broker(settings: Settings) -> Iterator[Finding]:
+    if not settings.mqtt.broker:
+        return
+    from slappad.mqtt.connection import BrokerError, BrokerFault, Packet, Session, Topics, broker_name
+
+    topics, heard = Topics(settings.mqtt), set()
+    try:
+        with closing(Session(settings.mqtt, topics, lambda packet: heard.add(packet.topic))) as session:
+            # With no will, so that a kiosk which is running stays online.
+            session.open(will=False)
+            session.publish(Packet(topics.to(topics.run), b"{}"))
+            if not session.wait_for(lambda: topics.to(topics.run) in heard):
+                raise BrokerError(BrokerFault.FORBIDDEN)
+            session.say_goodbye()
+            with suppress(BrokerError):
+                session.turn()
+    except BrokerError as error:
+        raise UserError(error.explain(settings.mqtt)) from None
+    how = "over TLS" if settings.mqtt.encrypted else "unencrypted"
+    yield Finding(State.OK, f"{broker_name(settings.mqtt)} passes on messages, {how}. This table is {topics.table}.")
 
 
 def _file_system(path: Path) -> str | None:
