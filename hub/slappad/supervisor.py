@@ -107,6 +107,17 @@ class Supervisor:
         self._stop(reason)
         return None
 
+    def watch_callbacks(self, loop: asyncio.AbstractEventLoop) -> None:
+        """A timer or other callback on the loop belongs to no task, so what it raises is skipped."""
+
+        def handle(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+            if error := context.get("exception"):
+                self.failed(Part("A call on the event loop", OnFailure.SKIP), error)
+            else:
+                loop.default_exception_handler(context)
+
+        loop.set_exception_handler(handle)
+
 
 _WHAT_FOLLOWS = {
     OnFailure.SKIP: "Play goes on.",

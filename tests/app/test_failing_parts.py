@@ -127,6 +127,13 @@ def test_a_task_that_is_killed_is_told_of_and_starts_again(hub, caplog, name):
     assert (failures(caplog), task.done()) == ([name], False)
 
 
+def test_a_call_on_the_event_loop_that_keeps_failing_is_told_of_once(hub, caplog):
+    for _ in range(3):
+        hub.table._hub_loop.wake(lambda: 1 / 0)
+    hub.still_plays()
+    assert failures(caplog) == ["A call on the event loop"]
+
+
 def test_a_page_whose_sender_is_killed_still_gets_the_next_game(hub, caplog):
     async def watch():
         async with aiohttp.ClientSession() as session, session.ws_connect(f"{hub.table.url}tv/socket") as socket:

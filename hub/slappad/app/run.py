@@ -69,7 +69,7 @@ async def _serve(options: RunOptions, ready: Ready) -> None:
     for number in () if options.embedded else (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         loop.add_signal_handler(number, driver.stop)
     async with AsyncExitStack() as parts:
-        parts.enter_context(Supervisor(driver.fail))
+        parts.enter_context(Supervisor(driver.fail)).watch_callbacks(loop)
         parts.callback(driver.stop)
         source = make_source(settings, options.pin_factory)
         # Only a kiosk has nobody to start it again.
