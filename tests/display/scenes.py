@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from slappad.engine.why import Explanation
 from slappad.games.slamwich.cards import SLAPS, Pattern
-from slappad.games.slamwich.view import SlamwichView
+from slappad.games.slamwich.game import SlamwichView
 from slappad.games.spit.view import ColumnView, Move, Phase, PileView, SideView, SpitView
 from slappad.pile.events import Claim, PileReason, Slipped, Took
 from slappad.pile.view import PileGameView

@@ -4,7 +4,7 @@ from slappad.effects.lights import Lights
 from slappad.effects.tunes import Tunes
 from slappad.engine.events import Cue
 from slappad.engine.view import GameView
-from slappad.games.slamwich.view import SlamwichView
+from slappad.games.slamwich.game import SlamwichView
 from slappad.referee.race import Finish, Verdict
 from slappad.table.scene import Blank, GameOver, Join, Paused, Player, Scene, Showing, Sound, Title
 from slappad.units import MS

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from slappad.engine.events import Cue
-from slappad.engine.help import Help
+from slappad.engine.game import Help
 from slappad.records.lines import to_json
 from slappad.records.record import read_record
 from slappad.records.replay import Replay

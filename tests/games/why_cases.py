@@ -1,6 +1,6 @@
 """Every way that a hit can do nothing or cost something: how to bring it about, and what its player is then told."""
 
-from slappad.engine.help import Help
+from slappad.engine.game import Help
 from slappad.table.inputs import NewHelp
 from tests.games.script import flipped, slamwich, spit, tableau
 

@@ -3,7 +3,7 @@
 import pytest
 
 from slappad import GameStarted, UserError
-from slappad.games.slamwich.view import SlamwichView
+from slappad.games.slamwich.game import SlamwichView
 from slappad.games.spit.view import SpitView
 from slappad.plugins import GAMES
 from slappad.table.scene import Blank, Join

@@ -8,7 +8,7 @@ from slappad import GameEnded, GameResult, GameStarted, config
 from slappad.engine.events import Cue
 from slappad.errors import UserError
 from slappad.games.slamwich.cards import pattern
-from slappad.games.slamwich.view import SlamwichView
+from slappad.games.slamwich.game import SlamwichView
 from slappad.games.spit.view import SpitView
 from slappad.referee.race import Doubt
 from slappad.referee.signals import Loss, Pad, WiredPad

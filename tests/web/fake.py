@@ -2,7 +2,7 @@
 
 from slappad import config
 from slappad.errors import UserError
-from slappad.games.slamwich.view import SlamwichView
+from slappad.games.slamwich.game import SlamwichView
 from slappad.games.spit.view import ColumnView, Phase, PileView, SideView, SpitView
 from slappad.referee.race import Finish, Verdict
 from slappad.table.commands import SeatChoice, Start

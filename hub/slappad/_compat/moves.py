@@ -30,6 +30,7 @@ _MOVED = {
     "games.slamwich.layers": "pile.layers",
     "games.slamwich.lesson": "",
     "games.slamwich.penalties": "pile.penalties",
+    "games.slamwich.view": "games.slamwich.game",
     "games.spit.lesson": "games.spit.game",
     "games.spit.order": "games.spit.play",
     "games.view": "engine.view",

@@ -9,7 +9,6 @@ from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 from slappad.engine.bots import Bot, Skill
 from slappad.engine.chance import Chance
 from slappad.engine.events import Decided, Doubted, Event, Finished, Handicapped, Ignored, Reason, Won
-from slappad.engine.help import Help
 from slappad.engine.rules import Rules
 from slappad.engine.sight import Sight, Sights
 from slappad.engine.view import GameView
@@ -30,6 +29,15 @@ class Deal(NamedTuple):
     hands: Sequence[Sequence[str]]
     #: Bottom card first.
     pile: Sequence[str] = ()
+
+
+class Help(NamedTuple):
+    """How a game is evened out for one seat, besides its handicap."""
+
+    #: The odd mistake costs this player little or nothing.
+    gentle: bool = False
+    #: In a game without turns, how long this player must wait after each card that they play.
+    rest_ns: int = 0
 
 
 class Page(NamedTuple):

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, model_validator
 
 from slappad.engine.events import Event
-from slappad.engine.help import Help
+from slappad.engine.game import Help
 from slappad.referee.signals import Edge, Hit, Loss, Pad, WiredPad
 from slappad.schema import Handicap, Millis, Model, fold_word, quote
 from slappad.table.header import LONGEST_GAME_NS

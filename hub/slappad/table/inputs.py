@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from slappad.engine.help import Help
+from slappad.engine.game import Help
 from slappad.referee.signals import Hit, Loss
 
 

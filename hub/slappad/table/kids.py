@@ -8,7 +8,7 @@ from collections import deque
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from slappad.engine.help import Help
+from slappad.engine.game import Help
 from slappad.table.header import Header
 from slappad.units import MS, from_ms
 

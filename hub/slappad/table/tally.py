@@ -8,7 +8,7 @@ from typing import Self
 from slappad.config import Settings
 from slappad.deprecated import old_keywords
 from slappad.engine.events import Cue, Event, Finished
-from slappad.engine.help import Help
+from slappad.engine.game import Help
 from slappad.names import person
 from slappad.table.header import Header
 from slappad.table.kids import Paces, even_out

@@ -1,6 +1,7 @@
 """Slamwich: a pile game whose thieves must be called."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from enum import StrEnum
 from typing import ClassVar
 
@@ -8,20 +9,26 @@ from slappad.engine.bots import Bot, Skill
 from slappad.engine.chance import Chance
 from slappad.engine.game import Opening, Page, Variant
 from slappad.games.slamwich import cards
-from slappad.games.slamwich.rules import SlamwichRules
+from slappad.games.slamwich.rules import SlamwichRules, ThiefCall
 from slappad.games.slamwich.thief import Called, ShoutAwaited, ThiefCalls, ThiefReason
-from slappad.games.slamwich.view import SlamwichView
 from slappad.pile.bot import PileBot
 from slappad.pile.events import PileReason
 from slappad.pile.game import PileGame, Timer
 from slappad.pile.layers import Layer
 from slappad.pile.patterns import Slap
 from slappad.pile.rules import FLIP, SLAP
+from slappad.pile.view import PileGameView
 from slappad.referee.race import Race
 from slappad.referee.signals import Hit
 from slappad.units import MS, earliest
 
 _CALL_TO_SLAP_NS = 120 * MS
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class SlamwichView(PileGameView):
+    #: A thief is on top and wants this kind of call. None again once it is too late to shout.
+    call: ThiefCall | None = None
 
 
 class Slamwich(PileGame[SlamwichRules]):

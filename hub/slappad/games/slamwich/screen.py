@@ -4,7 +4,7 @@ from slappad.display.roster import Roster
 from slappad.display.seats import Caption
 from slappad.games.slamwich.art import any_way_up, picture
 from slappad.games.slamwich.cards import FOODS
-from slappad.games.slamwich.view import SlamwichView
+from slappad.games.slamwich.game import SlamwichView
 from slappad.pile.screen import PileScreen
 from slappad.pile.status import Wording
 from slappad.pile.view import PileGameView

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from slappad.engine.events import Event, Ignored
-from slappad.engine.help import Help
+from slappad.engine.game import Help
 from slappad.engine.sight import Sight, Sights
 from slappad.games.spit.controls import Controls
 from slappad.games.spit.events import Misfit, Missed, Played, Shifted, Spat, SpitReason
