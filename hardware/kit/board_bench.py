@@ -100,7 +100,7 @@ class BoardBench:
         lines += [line for part in parts for line in self._element(part)]
         lines += [*self._pi(), *self._cables(), *outside, ".options rshunt=1e10"]
         nodes = {node(net) for part in parts if part.seat in self.seats for net in part.nets.values()}
-        probed = sorted((nodes | {gpio(pin) for pin in self.pins}) - {"0"})
+        probed = sorted((nodes | {node("/SDA")} | {gpio(pin) for pin in self.pins}) - {"0"})
         ms, *columns = spice.simulate(board.BOARD.name, lines, [f"v({each})" for each in probed], length_ms)
         return Run(ms, {"0": [0.0] * len(ms), **dict(zip(probed, columns, strict=True))})
 

@@ -16,6 +16,8 @@ SLAP, FLIP, LIGHT = 17, 27, 22
 TURNS = (0, 0.1, 0.25, 0.5, 1)
 WEAKEST_SINK_AMPS = 6e-3
 SLAP_MS = 3
+#: On the Pi itself.
+I2C_PULL_UP_OHMS = 1800
 CROSSOVER = {1: 3, 2: 6, 3: 1, 4: 7, 5: 8, 6: 2, 7: 4, 8: 5}
 
 
@@ -74,6 +76,20 @@ def threshold_volts(turn: float) -> float:
 
 
 @cache
+def reference_volts(turn: float) -> float:
+    """What a meter reads from pin 7 of a seat's LM339 to its pin 12."""
+    bench = BoardBench(turn=turn)
+    nets = bench.board.parts["U101"].nets
+    return bench.run(0.1, disc(0)).across(node(nets[7]), node(nets[12]))[-1]
+
+
+def acknowledgement_volts(panel_volts: float, bench: BoardBench | None = None) -> float:
+    """At the Pi's SDA, while the panel holds its own end at `panel_volts`."""
+    pull_up, panel = f"Rpull {gpio(2)} 3v3 {I2C_PULL_UP_OHMS}", f"Vpanel {node('/PANEL_SDA')} 0 {panel_volts}"
+    return (bench or BoardBench()).run(0.1, disc(0), pull_up, panel).volts[node("/SDA")][-1]
+
+
+@cache
 def led_ma(colour: str, pin: str | None = str(RAIL_VOLTS), sink_amps: float = BoardBench.sink_amps) -> float:
     bench = BoardBench(driven={LIGHT: pin}, sink_amps=sink_amps)
     resistor = bench.board.parts["R107"]
@@ -127,11 +143,20 @@ def report() -> Iterator[str]:
         ((name, f"{delay_us(v):.0f}", f"{delay_us(v, 1) - delay_us(v, -1):.1f}") for name, v in races.items()),
     )
     yield from _table(
-        "Trimmer|Softest slap that counts (V)|10 V is later than 80 V by (µs)",
+        "Trimmer|The meter (V)|Softest slap that counts (V)|10 V is later than 80 V by (µs)",
         (
-            (f"{turn:.0%}", f"{threshold_volts(turn):.2f}", f"{delay_us(10, 0, turn) - delay_us(80, 0, turn):.0f}")
+            (
+                f"{turn:.0%}",
+                f"{reference_volts(turn):.2f}",
+                f"{threshold_volts(turn):.2f}",
+                f"{delay_us(10, 0, turn) - delay_us(80, 0, turn):.0f}",
+            )
             for turn in TURNS
         ),
+    )
+    yield from _table(
+        "The panel holds SDA at (V)|The Pi sees (V)",
+        ((f"{volts:.1f}", f"{acknowledgement_volts(volts):.2f}") for volts in (0, 0.4, 0.7)),
     )
     colours = {"Red, yellow, orange": "red", "Blue, green, purple": "blue"}
     yield from _table(

@@ -78,6 +78,16 @@ def test_a_trimmer_goes_from_a_touch_to_a_firm_slap():
     assert volts == sorted(volts) and volts[0] < 0.3 and volts[-1] > 6
 
 
+def test_the_meters_reading_on_the_page_is_the_trimmers_simulated_setting():
+    assert board_figures.reference_volts(BoardBench.turn) == pytest.approx(0.15, abs=0.01)
+    assert "**0.15 V**" in (HARDWARE / "pcb" / "README.md").read_text(encoding="utf-8")
+
+
+def test_the_resistor_in_sda_hardly_lifts_the_panels_acknowledgement():
+    larger = BoardBench(board=with_value("R5", "180"))
+    assert board_figures.acknowledgement_volts(0) < 0.1 < board_figures.acknowledgement_volts(0, larger)
+
+
 def test_the_keenest_seat_at_its_lowest_threshold_still_rests():
     assert min(BoardBench(turn=0, corner=-1).run(0.1, disc(0)).volts[gpio(SLAP)]) > 3
 
