@@ -25,7 +25,7 @@ from slappad.web import messages
 from slappad.web.drawings import drawing_files
 from tests.records.test_records import VERSION_1
 
-OURS = ["slamwich", "spit", "ratscrew", "slapjack"]
+OURS = ["slamwich", "spit", "ratscrew", "slapjack", "real_cards"]
 LEAST = """
 from slappad import Game, GameView, ReflexBot, Rules
 
@@ -190,7 +190,7 @@ class TestTwoWords:
     @pytest.mark.parametrize("spelt", ["rat_screw", "rat-screw", "Rat Screw"])
     def test_any_spelling_finds_the_game(self, install, name, spelt):
         install(name, game(name))
-        assert list(GAMES) == [*OURS, name] and name == game_named(spelt).NAME
+        assert list(GAMES) == [*OURS[:-1], name, "real_cards"] and name == game_named(spelt).NAME
         settings = config.parse(f'["{spelt}"]\nverdict_ms = 7')
         assert config.parse("\n".join(as_toml(settings))).rules(name).verdict_ms == 7
         assert parse_record(json.dumps({"slappad": 1, "game": spelt, "players": 2}), "-").header.game == name
@@ -201,7 +201,11 @@ class TestTwoWords:
         install(name, game(name))
         with VirtualTable(folder=tmp_path) as table:
             menu = table.join(1, 2).until("menu").view
-            assert [option.label for option in menu.options] == [*(GAMES[name].TITLE for name in OURS), "Rat Screw"]
+            assert [option.label for option in menu.options] == [
+                *(GAMES[name].TITLE for name in OURS[:-1]),
+                "Rat Screw",
+                "Real cards",
+            ]
             before = table.choose("Rat Screw").until("game").wait(1000).panel
             assert table.slap(2, then_ms=3).slap(1, then_ms=100).panel != before
             assert table.until("game over").view.winner == 2

@@ -47,7 +47,7 @@ def test_cut_off_at_50_random_bytes_a_game_comes_back_paused_and_is_counted_once
         list(expected.run(settle=False))
         with kiosk_in(folder) as hub:
             if expected.match.game.winner is None:
-                assert hub.view == Paused("Back again", "Slap: go on or new game", seconds=300)
+                assert hub.view == Paused("Back again", "Slap: go on or new game")
                 assert hub.state == expected.match.game.state()
                 hub.wait(500).press(1).until("game")
                 assert hub.play(GUESTS).screen == "game over"

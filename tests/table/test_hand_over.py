@@ -104,7 +104,9 @@ def test_one_that_runs_out_with_nobody_at_the_pads_counts_only_if_a_player_then_
     assert any(isinstance(news, GameResult) for news in heard) == scored
 
 
-@pytest.mark.parametrize(("idle_s", "prompt"), [(60, "Slap to keep the score"), (10, "Slap twice to keep this game")])
+@pytest.mark.parametrize(
+    ("idle_s", "prompt"), [(60, "Slap to keep the score"), (10, "Wait for a new game, or slap twice to go on")]
+)
 def test_a_newcomer_who_shakes_the_leavers_piezos_does_not_stand_in_for_them(idle_s, prompt):
     table = in_game(settings=f"[kiosk]\nidle_s = {idle_s}\n", contacts="ringing", ghosts=True)
     while table.screen == "game":

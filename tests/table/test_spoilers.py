@@ -222,7 +222,7 @@ def test_a_long_hold_pauses_too(held_ms):
 
 def abandoned(**options):
     table = VirtualTable(players=4, **options).join(1, 2).until("game")
-    assert table.wait(60_100).view == Paused("Anyone there?", "Slap twice: go on. Once: a new game", seconds=60)
+    assert table.wait(60_100).view == Paused("Anyone there?", "Slap twice to go on, or once for a new game", seconds=60)
     return table
 
 
@@ -243,7 +243,7 @@ def test_players_who_come_back_have_the_first_say(first):
     table = abandoned()
     game = table._host.live_game
     if first:
-        assert table.press(first, then_ms=7000).view.prompt == "Slap twice to keep this game"
+        assert table.press(first, then_ms=7000).view.prompt == "Wait for a new game, or slap twice to go on"
     assert slap_twice(table, 2).until("game")._host.live_game is game
 
 

@@ -1,15 +1,16 @@
 // Who was first, in colour, with everyone else's margin.
 
+import { READY as CARDS_READY, card } from "/static/cards.js";
 import { h, loadStyle } from "/static/dom.js";
 import { name, why } from "/static/players.js";
 
-export const READY = loadStyle(new URL("real_cards.css", import.meta.url));
+export { card };
+export const READY = Promise.all([CARDS_READY, loadStyle(new URL("real_cards.css", import.meta.url))]);
 export const LAYOUTS = { square: [38, 35] };
-export const COVER = [];
+export const COVER = ["A"];
 export const HAS_NO_CARDS = true;
 export const PITCH = "Play any slap game with your own deck, and slap a pad. The table says who was first.";
 
-export const card = (label) => h("span", label);
 export const usesColumns = () => false;
 
 function result({ verdict, races }, { players, scene }) {

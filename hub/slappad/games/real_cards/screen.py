@@ -1,5 +1,8 @@
 """Who was first, on the panel, with everyone else's margin."""
 
+from PIL.Image import Image
+
+from slappad.cards.art import card_picture
 from slappad.config.sections import DisplaySettings
 from slappad.display import HEIGHT
 from slappad.display.canvas import Canvas
@@ -9,7 +12,12 @@ from slappad.display.seats import draw_line, explanation, shaped_text
 from slappad.games.real_cards.game import RealCardsView
 from slappad.referee.race import Finish, Verdict, margin_text
 
+COVER = ("A",)
 _ROWS, _TOP, _PITCH = 3, 19, 10
+
+
+def picture(rank: str, size: int) -> Image:
+    return card_picture(rank, min(size, 22))
 
 
 def draw(canvas: Canvas, view: RealCardsView, roster: Roster, settings: DisplaySettings) -> None:
@@ -24,7 +32,7 @@ def draw(canvas: Canvas, view: RealCardsView, roster: Roster, settings: DisplayS
         draw_line(canvas, why, roster, 24)
     else:
         canvas.heading("Real cards", 6)
-        canvas.paragraph("Slap your pad, not the pile", 16, 25, canvas.width - 32, 24)
+        canvas.paragraph("Slap your pad, not the pile", 24, 25, canvas.width - 48, 24)
     if canvas.height == HEIGHT:
         canvas.text("to stop: hold 3 s, or 4 knocks", HEIGHT - 5, [TINY])
 

@@ -161,12 +161,15 @@ class Choices:
         return {**games, **self._short_cut()} if len(games) > 1 else games
 
     def _style_options(self, kind: Kind) -> dict[Option, Style | Extra]:
+        # A variant may be left over from the last guests, so every style names it.
+        variant = "" if self._variant(kind) is _USUAL_RULES else self._variant(kind).label
         options: dict[Option, Style | Extra] = {
-            Option(style.label, style.detail + self._length(kind, style)): style for style in self._styles(kind)
+            Option(style.label, (variant or style.detail) + self._length(kind, style)): style
+            for style in self._styles(kind)
         }
         if kind.VARIANTS:
-            variant, others = self._variant(kind), ", ".join(variant.label for variant in kind.VARIANTS)
-            options[Option("Other rules", others if variant is _USUAL_RULES else f"Now: {variant.label}")] = Extra.RULES
+            others = ", ".join(each.label for each in kind.VARIANTS)
+            options[Option("Other rules", f"Now: {variant}" if variant else others)] = Extra.RULES
         if len(self._games()) == 1 and len(options) > 1:
             options |= self._short_cut()
         if kind.HAS_BOTS and kind.SEATS[0] <= len(self._places) < kind.SEATS[-1] and not self._seats:

@@ -45,8 +45,8 @@ class KioskPause:
             own_s = min(_RESTART_S if restarted else kiosk.idle_s, kiosk.blank_s)
             prompt = "Slap: go on or new game" if restarted else "Slap for the menu"
             yield (pausing := Pausing(self._clock, self._equipment, self._live_game, reason, prompt, own_s))
-            if pausing.place:
-                return (yield from self._menu(pausing.place, restarted))
+            if place := self._live_game.pauses.ender:
+                return (yield from self._menu(place, restarted))
             if pausing.resumed:
                 return True
             patience_s = kiosk.blank_s - own_s

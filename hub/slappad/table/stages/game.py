@@ -15,6 +15,7 @@ from slappad.table.stages.base import Stage, TimedStage
 from slappad.units import SECOND, earliest, from_ms, next_second, seconds_until
 
 _COUNT_IN_S = 3
+_GO_ON_OR_NOT = "Slap twice to go on, or once for a new game"
 #: How long a pause waits for whoever asked for it, and a left game for its players once someone wants a new one.
 _OWN_PAUSE_NS, _LAST_CALL_NS = 60 * SECOND, 10 * SECOND
 #: Slaps go on for a while after a game's last race, and must not start the next game.
@@ -150,9 +151,7 @@ class Pausing(AroundGame):
         patience_s: int | None,
     ) -> None:
         super().__init__(clock, live_game, patience_s)
-        self.resumed = False
-        #: Who slapped.
-        self.place: int | None = None
+        self.resumed = self.slapped = False
         self._equipment = equipment
         self._reason = reason
         self._prompt = prompt
@@ -168,7 +167,7 @@ class Pausing(AroundGame):
     def pressed(self, hit: Hit[WiredPad]) -> None:
         self.act(Action.RESUME)
         if self.resumed:
-            self.place = self._live_game.pauses.ender = hit.pad.place
+            self.slapped, self._live_game.pauses.ender = True, hit.pad.place
         else:
             self.reply = Reply(hit.pad.place, Answer.WAIT)
 
@@ -207,7 +206,7 @@ class Deserted(Pausing):
     def body(self) -> Body:
         if self._equipment.blocker:
             return super().body()
-        prompt = "Slap twice to keep this game" if self.takers else "Slap twice: go on. Once: a new game"
+        prompt = "Wait for a new game, or slap twice to go on" if self.takers else _GO_ON_OR_NOT
         return Paused(self._reason, prompt, seconds=seconds_until(self._ends_ns(), self.clock.now_ns))
 
     def hit(self, hit: Hit[WiredPad]) -> None:

@@ -46,4 +46,4 @@ def shutting_down(clock: Clock, shut_down: Callable[[], None]) -> Iterator[Stage
     yield (confirming := Confirming(clock, "Shut down?", "switch off", "Off"))
     if confirming.confirmed:
         shut_down()
-        yield Telling(clock, Prompt("Shutting down", "Leave the power on until it says so", "Off", _STOPPING_S))
+        yield Telling(clock, Prompt("Shutting down", "Leave the power on for now", "Stopping", _STOPPING_S))
