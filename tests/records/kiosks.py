@@ -23,8 +23,9 @@ def carry_on(kiosk, chance, seconds):
     """Play the game that is on, or else a new one, for a while."""
     if kiosk.screen == "paused":
         kiosk.wait(500).press(1).until("game")
-    elif kiosk.screen != "game":
-        start(kiosk.until("title"), chance.pick(["Slamwich", "Spit"]))
+    # Whoever had joined before a restart is still in.
+    elif kiosk.until(lambda: kiosk.screen in ("title", "game")).screen == "title":
+        start(kiosk, chance.pick(["Slamwich", "Spit"]))
     return kiosk.play(GUESTS, seconds=seconds)
 
 

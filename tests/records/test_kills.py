@@ -13,7 +13,7 @@ SHORT_GAMES = "[slamwich]\ntime_limit_s = 12\n[spit]\nrounds = 1"
 
 def play_until_killed(folder, seed, progress):
     kiosk = kiosk_in(folder, SHORT_GAMES, seed=seed)
-    progress.send(None if kiosk.screen == "title" else kiosk.screen == "paused" and kiosk.state)
+    progress.send(None if kiosk.screen in ("title", "join") else kiosk.screen == "paused" and kiosk.state)
     games = Chance(seed, "games")
     for _ in count():
         carry_on(kiosk, games, seconds=2)

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from slappad.app import RunOptions
 from slappad.app.loop import HubLoop
+from slappad.app.party import PartyKeeper
 from slappad.app.relay import Relay
 from slappad.appliance.notify import Notifier
 from slappad.config import Settings
@@ -78,10 +79,11 @@ def _log_failure(failure: GameFailed) -> None:
 
 def _open_kiosk(kiosk: Kiosk, options: RunOptions, scores: ScoreKeeper, driver: HubLoop, parts: AsyncExitStack) -> Host:
     kiosk.scorebook = scores
+    keeper = PartyKeeper(kiosk, scores, driver, asyncio.get_running_loop(), data_folder(options.settings), options.web)
+    parts.callback(keeper.close)
+    kiosk.watchers.append(driver.wake)
     if options.web:
-        from slappad.app.party import open_party
-
-        driver.party = open_party(kiosk, scores, driver, parts)
+        driver.party, kiosk.new_pin = keeper.party, keeper.party.keys.panel_pin
     return kiosk
 
 

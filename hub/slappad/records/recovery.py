@@ -14,7 +14,9 @@ from slappad.records.file import mend
 from slappad.records.folder import RecordFolder
 from slappad.records.record import LIMIT_BYTES, BrokenRecord, Record, parse_record
 from slappad.records.replay import Replay
+from slappad.table.inputs import Pause
 from slappad.table.lineup import header_for, lineup_of
+from slappad.table.live_game import UNCLAIMED
 from slappad.table.match import Match
 from slappad.table.result import GameResult
 from slappad.table.tally import Tally
@@ -33,6 +35,8 @@ class Interrupted(NamedTuple):
     unrecorded: list[Event]
     path: Path
     size: int
+    #: It ran out with nobody there, and nobody has slapped since.
+    is_unclaimed: bool = False
 
 
 @old_keywords(shelf="folder")
@@ -43,7 +47,9 @@ def recover(folder: RecordFolder, scores: Scorer, settings: Settings, kiosk: boo
         try:
             found = _replayed(path)
             header, winner = found.match.header, found.match.game.winner
-            if winner:
+            if found.is_unclaimed:
+                folder.settle(path)
+            elif winner:
                 tally = Tally(header)
                 for event in found.history:
                     tally.count(event)
@@ -74,7 +80,8 @@ def _replayed(path: Path) -> Interrupted:
     history = [item for item in replay.run(settle=False) if isinstance(item, Event)]
     if replay.difference:
         raise UserError("this release would judge it differently.")
-    return Interrupted(replay.match, history, replay.unrecorded, path, size)
+    pauses = [item.reason for item in record.items if isinstance(item, Pause)]
+    return Interrupted(replay.match, history, replay.unrecorded, path, size, pauses[-1:] == [UNCLAIMED])
 
 
 def _mended(path: Path) -> tuple[Record, int]:

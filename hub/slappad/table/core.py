@@ -14,7 +14,7 @@ from slappad.table.guard import GameFailed
 from slappad.table.hosts.host import Host, Stages
 from slappad.table.lineup import header_for
 from slappad.table.replies import Answer, Reply
-from slappad.table.scene import Blank, Body, Paused, Scene, Showing, Sound
+from slappad.table.scene import Blank, Body, Paused, Player, Scene, Showing, Sound
 from slappad.table.screens import Screen
 from slappad.table.stages.base import SPILL_NS, Stage
 from slappad.table.stages.game import InPlay
@@ -63,7 +63,8 @@ class TableCore:
         self.settings, self.clock, self.equipment = host.settings, host.clock, host.equipment
         self._screens = host.equipment.screens
         self._countdown: int | None = None
-        self._reply, self._reply_ends_ns = "", 0
+        self._reply: Reply | str = ""
+        self._reply_ends_ns = 0
         self._notices: dict[object, str] = {}
         self._set_aside: dict[WiredPad, Fault] = {}
         self._rhythm = ShutdownRhythm()
@@ -84,13 +85,14 @@ class TableCore:
         if countdown not in (None, self._countdown):
             sounds.append(Sound(Cue.COUNTDOWN))
         self._countdown = countdown
+        players = host.as_named(stage.players())
         scene = Scene(
             body,
-            stage.players() or host.at_places(),
+            players or host.at_places(),
             self._notice(),
             stage.showing(),
             host.speaker.muted,
-            reply=self._reply if self.clock.now_ns < self._reply_ends_ns else "",
+            reply=self._reply_in_words(players),
             booked=host.booked(),
             up_next=host.up_next(),
             pin=stage.pin(),
@@ -172,6 +174,16 @@ class TableCore:
         else:
             self._notices.pop(subject, None)
 
+    def _reply_in_words(self, players: tuple[Player, ...]) -> str:
+        reply = self._reply if self.clock.now_ns < self._reply_ends_ns else ""
+        if isinstance(reply, str):
+            return reply
+        # These are about the next game, and the place may have changed hands since the last.
+        if reply.answer in (Answer.BOOKED, Answer.KEPT):
+            players = ()
+        named = (each.name for each in (*players, *self.host.at_places()) if each.place == reply.place)
+        return reply.answer.format(next(named))
+
     def _notice(self) -> str:
         # A game names the outage as it pauses.
         if self.equipment.outage and not self.host.live_game:
@@ -216,9 +228,7 @@ class TableCore:
             self._take_hit(finding)
         if reply := self._stage.reply:
             self._stage.reply = None
-            players = (*self._stage.players(), *self.host.at_places())
-            self._reply = reply.answer.format(next(each.name for each in players if each.place == reply.place))
-            self._reply_ends_ns = self.clock.now_ns + _REPLY_NS
+            self._reply, self._reply_ends_ns = reply, self.clock.now_ns + _REPLY_NS
 
     def _take_hit(self, hit: Hit[WiredPad]) -> None:
         stage, manners, place = self._stage, self.equipment.manners, hit.pad.place
@@ -242,6 +252,7 @@ class TableCore:
             due_ns = self._stage.deadline()
             clock.now_ns = max(clock.now_ns, until_ns if due_ns is None else min(due_ns, until_ns))
             self._stage.advance()
+            self.host.advance()
             self._move_on()
             if clock.now_ns >= until_ns:
                 return

@@ -24,6 +24,8 @@ from slappad.table.speaker import Speaker
 from slappad.table.tally import Leveller, Tally
 from slappad.units import MS, earliest
 
+#: A won game whose record ends in this pause has not been claimed, and is not to be scored.
+UNCLAIMED = "Nobody is at the pads"
 _numbers = count(1)
 
 
@@ -150,9 +152,13 @@ class LiveGame:
 
     def score(self) -> None:
         if result := self.unscored:
-            self.unscored = None
-            self._journal.finish(result)
-            self._tell(result)
+            self._journal.write(Pause(self.age_ns, None))
+            self._finish(result)
+
+    def _finish(self, result: GameResult) -> None:
+        self.unscored = None
+        self._journal.finish(result)
+        self._tell(result)
 
     def loss(self, loss: Loss) -> None:
         self._match.submit(Loss(loss.ns - self._origin_ns, max(self.age_ns, loss.until_ns - self._origin_ns)))
@@ -209,9 +215,11 @@ class LiveGame:
             if item.cue:
                 self._speaker.play(item.cue, item.about)
             if isinstance(item, Won):
-                self.unscored = self._tally.result(item.seat)
+                self.unscored = result = self._tally.result(item.seat)
                 if self.deserted_ns is None or item.ns - self._hit_ns < self.deserted_ns:
-                    self.score()
+                    self._finish(result)
+                else:
+                    self._journal.write(Pause(item.ns, UNCLAIMED))
 
     def _tell(self, news: News) -> None:
         for listener in self._listeners:

@@ -10,6 +10,7 @@ class Answer(StrEnum):
     JOINED = "{} is in"
     BOOKED = "{} plays next"
     KEPT = "Kept for {}"
+    FINAL_FIRST = "The final is next"
     READY = "{} is ready"
     WAIT = "One moment, {}"
     HANDS_OFF = "Hands off, {}"

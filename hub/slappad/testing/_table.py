@@ -1,13 +1,16 @@
 """The test kit's table. Only the pads, the panel and the clock are stand-ins."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
+from itertools import count
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Protocol, Self, TypeVar, overload
 
 from slappad import config
 from slappad.app.loop import Hub, HubLoop
+from slappad.app.party import PartyKeeper
 from slappad.engine.chance import Chance
 from slappad.engine.events import Event
 from slappad.engine.view import GameView
@@ -15,9 +18,10 @@ from slappad.errors import UserError
 from slappad.pads.hands import SHAPES, Contacts, Hands
 from slappad.referee.signals import Pad, Sensor, WiredPad
 from slappad.schema import quote
-from slappad.table import scene
+from slappad.scores.night import Moment
+from slappad.table import scene as screens
 from slappad.table.clock import Clock
-from slappad.table.commands import Action
+from slappad.table.commands import Action, Start
 from slappad.table.core import TableCore
 from slappad.table.equipment import Equipment, NoScreen
 from slappad.table.header import GivenDeal
@@ -26,6 +30,7 @@ from slappad.table.hosts.kiosk import Kiosk
 from slappad.table.lineup import header_for
 from slappad.table.live_game import LiveGame
 from slappad.table.news import Listener
+from slappad.table.scene import Scene, Scores
 from slappad.table.screens import Screen
 from slappad.testing._checks import as_ns, check_event_name, one_of
 from slappad.testing._clock import VirtualLoop
@@ -38,6 +43,9 @@ from slappad.units import MS, SECOND, from_ms
 if TYPE_CHECKING:
     from PIL.Image import Image
 
+    from slappad.testing._phones import HostPhone, Phone
+    from slappad.web.party import Party
+
 E = TypeVar("E", bound=Event)
 
 _START_NS = SECOND
@@ -46,18 +54,19 @@ _THEN_MS = 1000
 #: Longer than a new screen ignores hits for, and than a pad takes a second hit for a rebound.
 _BETWEEN_SLAPS_MS = 500
 _LAST_EVENTS = 8
+_PATIENCE_S = 60
 _SCREENS: dict[str, type] = {
-    "blank": scene.Blank,
-    "title": scene.Title,
-    "leaderboard": scene.Leaderboard,
-    "invite": scene.Invite,
-    "join": scene.Join,
-    "menu": scene.Menu,
-    "lesson": scene.Lesson,
-    "prompt": scene.Prompt,
+    "blank": screens.Blank,
+    "title": screens.Title,
+    "leaderboard": screens.Leaderboard,
+    "invite": screens.Invite,
+    "join": screens.Join,
+    "menu": screens.Menu,
+    "lesson": screens.Lesson,
+    "prompt": screens.Prompt,
     "game": GameView,
-    "paused": scene.Paused,
-    "game over": scene.GameOver,
+    "paused": screens.Paused,
+    "game over": screens.GameOver,
 }
 
 
@@ -114,40 +123,42 @@ class VirtualTable:
             raise UserError('only piezos feel ghosts. Add contacts="ringing".')
         self._contacts, self._seed = contacts, seed
         self._hands = Hands(self._settings.sensors, seed, spikes, ghosts)
-        self._loop = loop = VirtualLoop(_START_NS)
-        self._driver = driver = HubLoop(self._settings, loop, lambda: loop.now_ns)
-        self._pads = VirtualPads(loop, from_ms(self._settings.pads.hold_back_ms))
-        self._screen = VirtualScreen(loop, driver, as_ns("lag_ms", lag_ms))
+        self._lag_ns, self._listener = as_ns("lag_ms", lag_ms), listener
+        self._folder = None if folder is None else Path(folder)
+        self._boots, self._cookies = count(1), count(1)
+        self._off_s = 0.0
+        self._switch_on(_START_NS, seed, lineup, Moment.now)
+        self._host.deal = deal
+        if lineup:
+            self._driver.command(lineup)
+            self.wait(then_ms)
+
+    def _switch_on(self, now_ns: int, seed: int, lineup: Start | None, calendar: Callable[[], Moment]) -> None:
+        settings = self._settings
+        self._loop = loop = VirtualLoop(now_ns)
+        self._driver = driver = HubLoop(settings, loop, lambda: loop.now_ns)
+        self._pads = VirtualPads(loop, from_ms(settings.pads.hold_back_ms))
+        self._screen = VirtualScreen(loop, driver, self._lag_ns)
         self._live_game: LiveGame | None = None
         self._guests: dict[tuple[int, str | float], Guest] = {}
         self._closed = self._running = False
-        self._disk = None if folder is None else Disk(Path(folder), driver, lineup is None)
-        self._journal = Notebook(self._disk.records if self._disk else None, lineup is None)
+        self._disk = disk = Disk(self._folder, driver, lineup is None, calendar) if self._folder else None
+        self._journal = Notebook(disk.records if disk else None, lineup is None)
         clock = Clock(loop.now_ns - self._pads.hold_back_ns)
-        parts = (
-            self._settings,
-            self._journal,
-            clock,
-            Equipment(self._settings.tv, "pin", NoScreen.PANEL_UNPLUGGED),
-            seed,
-        )
-        self._host = Host(*parts, lineup) if lineup else Kiosk(*parts)
-        self._host.deal = deal
-        if isinstance(self._host, Kiosk) and self._disk:
-            self._host.scorebook = self._disk.scores
-        if listener:
-            self._host.listeners.append(listener)
-        found = self._disk.interrupted if self._disk else None
-        self._hub = Hub(
-            self._pads, TableCore(self._host, self._host.carry_on(found.match, found.history) if found else ())
-        )
+        parts = settings, self._journal, clock, Equipment(settings.tv, "pin", NoScreen.PANEL_UNPLUGGED), seed
+        self._host = host = Host(*parts, lineup) if lineup else Kiosk(*parts)
+        self._keeper: PartyKeeper | None = None
+        if isinstance(host, Kiosk) and disk and self._folder:
+            host.scorebook = disk.scores
+            self._keeper = PartyKeeper(host, disk.scores, driver, loop, self._folder, False, calendar)
+        if self._listener:
+            host.listeners.append(self._listener)
+        found = disk.interrupted if disk else None
+        self._hub = Hub(self._pads, TableCore(host, host.carry_on(found.match, found.history) if found else ()))
         self._hub.outputs.append(self._screen)
         self._pads.open(driver.turn)
         driver.start(self._hub)
         self.plug_in("panel")
-        if lineup:
-            driver.command(lineup)
-            self.wait(then_ms)
 
     # Hands
 
@@ -233,6 +244,35 @@ class VirtualTable:
         self.wait(0)._driver.command(Action(action))
         return self.wait(0)
 
+    # Phones
+
+    def phone(self, name: str | None = None) -> "Phone":
+        """Another guest opens their page, and gives this name."""
+        from slappad.testing._phones import Phone
+
+        def table() -> tuple[Kiosk, Scene]:
+            if not (isinstance(self._host, Kiosk) and self._settings.kiosk.guest_names):
+                raise UserError('phones need a kiosk with settings="kiosk.guest_names = true".')
+            self._turn()
+            return self._host, self.scene
+
+        table()
+        phone = Phone(f"phone {next(self._cookies)}", table)
+        return phone if name is None else phone.sign_in(name)
+
+    @property
+    def host(self) -> "HostPhone":
+        """The host's page."""
+        from slappad.testing._phones import HostPhone
+
+        def table() -> tuple[HubLoop, "Party"]:
+            if self._keeper is None:
+                raise UserError("the host's page needs a kiosk with a folder.")
+            self.wait_for_disk()._turn()
+            return self._driver, self._keeper.party
+
+        return HostPhone(table)
+
     # Time
 
     def wait(self, ms: float) -> Self:
@@ -256,6 +296,8 @@ class VirtualTable:
             raise UserError("this table keeps no records or scores. Give it a folder.")
         if not self._closed:
             self._disk.catch_up()
+            if self._keeper and not self._keeper.saver.catch_up(_PATIENCE_S):
+                raise TimeoutError(f"the guest list was not written in {_PATIENCE_S} s.")
             self._loop.hear_threads()
             self.wait(0)
         return self
@@ -266,6 +308,26 @@ class VirtualTable:
         """For the next `ms` the hub does nothing, while hands and the panel go on. No time passes in this call."""
         self._loop.stall(as_ns("the stall", ms))
         return self
+
+    def restart(self, *, off_s: float = 0, has_clock: bool = True) -> Self:
+        """Cut a kiosk's power, and start it again with only what it had handed to the disk.
+
+        The calendar moves on by `off_s`, and `now_ms` does not. A Pi that has no clock cannot tell how long it was off.
+        """
+        if self._keeper is None or self._disk is None:
+            raise UserError("only a kiosk with a folder can restart.")
+        self._off_s += as_ns("off_s", off_s, SECOND) / SECOND * has_clock
+        self.wait(0)
+        self._keeper.saver.close()
+        self._disk.close()
+        boot = f"restart {next(self._boots)}"
+
+        def calendar() -> Moment:
+            now = Moment.now()
+            return replace(now, wall_s=now.wall_s + self._off_s, boot=boot, uptime_s=0, trusted=has_clock)
+
+        self._switch_on(self._loop.now_ns, self._host.seed, None, calendar)
+        return self.wait_for_disk()
 
     def unplug(self, part: Literal["pads", "panel"]) -> Self:
         if one_of("part", part, ("pads", "panel")) == "pads":
@@ -301,6 +363,11 @@ class VirtualTable:
         return self._screen.scene.body
 
     @property
+    def scene(self) -> Scene:
+        """All that the screens are given: the `view`, and `players`, `reply`, `booked`, `up_next` and `muted`."""
+        return self._screen.scene
+
+    @property
     def notice(self) -> str:
         """The fault at the foot of the screen, if any."""
         return self._screen.scene.notice
@@ -311,7 +378,7 @@ class VirtualTable:
         return self._game().game.state()
 
     @property
-    def scores(self) -> scene.Scores:
+    def scores(self) -> Scores:
         """`tonight` and `all_time`, as in the folder, with every game that has been won so far."""
         return self.wait_for_disk()._host.scores
 
@@ -356,6 +423,8 @@ class VirtualTable:
             return
         if not self._host.has_menus:
             self._host.drop_game()
+        if self._keeper:
+            self._keeper.close()
         if self._disk:
             self._disk.close()
             self._loop.hear_threads()
@@ -386,6 +455,11 @@ class VirtualTable:
             return bool(is_done() or self._loop.run(ns, is_done) or is_done())
         finally:
             self._running = False
+
+    def _turn(self) -> None:
+        """As the hub does once a second, and whenever a page has changed something."""
+        self.wait(0)._driver.turn()
+        self.wait(0)
 
     def _take_effect(self) -> Self:
         return self.wait(self._settings.pads.hold_back_ms + 1)

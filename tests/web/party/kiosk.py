@@ -31,10 +31,9 @@ class RealKiosk:
     def __init__(self, settings, port=0):
         self._table = slappad.Table(kiosk=True, settings=config.parse(settings), web=True, port=port)
         self._games = 0
-        self.driver = self._table._driver
+        self.driver = self._table._hub_loop
         self.party, self.kiosk = self.driver.party, self.driver.party.kiosk
-        self.guests = self.kiosk.guests
-        self.web = self.driver._hub.outputs[-1]
+        self.web = self.driver._hub.outputs[-1]._output
         self.url = (self.web.tv_url or self.web.url).removesuffix("tv")
 
     def close(self):
@@ -56,6 +55,11 @@ class RealKiosk:
     @property
     def scene(self):
         return self.do(lambda: self.driver.turn() or self.driver._hub._scene)
+
+    @property
+    def names(self):
+        """Of the guests who have phones."""
+        return self.do(lambda: [guest.name for guest in self.kiosk.seating.guests.values() if guest.phone])
 
     def slap(self, place):
         pad, press = WiredPad(place, "pad1"), self.driver.press

@@ -13,7 +13,7 @@ from slappad import config
 from slappad.appliance import power
 from slappad.config.show import as_toml
 from slappad.errors import UserError
-from slappad.web.party.wrong_pins import LONGEST_CROWD_WAIT_S, LONGEST_WAIT_S, WrongPins
+from slappad.web.party.host_door import LONGEST_CROWD_WAIT_S, LONGEST_WAIT_S, WrongPins
 from tests.web.client import hung_up, on_a_loop, until
 from tests.web.live import SLAPPAD
 from tests.web.party.kiosk import NAMES, PARTY, PIN, wifi
@@ -160,6 +160,15 @@ async def test_the_host_renames_merges_hides_and_frees(start):
         await typo.ask(name="=Zoë()")
         await typo.sees("you", name="=Zoë()", released=False)
         await host.sees("names", names=lambda rows: listed("=Zoë()", "Bum")(rows) and not rows[1]["hidden"])
+
+
+@on_a_loop
+async def test_a_hidden_name_is_listed_however_many_others_there_are(start, monkeypatch):
+    monkeypatch.setattr("slappad.web.party.host_page.MOST_NAMES", 2)
+    async with wifi(kiosk := start()) as at:
+        kiosk.score("Ada", "Bob", "Cy")
+        await (host := await at.host()).done(hide="Rude")
+        await host.sees("names", names=listed("Ada", "Bob", "Rude"))
 
 
 @on_a_loop

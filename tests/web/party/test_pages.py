@@ -49,15 +49,19 @@ def test_a_guest_plays_queues_misses_a_turn_and_is_remembered(start, visit):
     says(page, "You’re up!")
     until(page, lambda: any(isinstance(buzz, list) for buzz in page.evaluate("buzzes")))
     page.goto("data:,asleep")
-    kiosk.do(lambda: kiosk.guests.remove(MARKUP))
+    kiosk.do(lambda: setattr(kiosk.kiosk, "seating", kiosk.kiosk.seating.calls_over()))
     page.goto(kiosk.web.join_url)
     expect(page.get_by_text("You missed your turn.")).to_be_visible()
     expect(page.get_by_role("button", name="Join the queue again")).to_be_visible()
 
+    page.goto("data:,asleep")
+    kiosk.do(lambda: setattr(kiosk.kiosk, "seating", kiosk.kiosk.seating.rename(MARKUP, MARKUP[:-1]).new_night()))
+    page.goto(kiosk.web.join_url)
+    until(page, lambda: kiosk.names == [MARKUP[:-1]])
     kiosk.do(kiosk.kiosk.new_night)
     set_hidden(page, False)
-    until(page, lambda: kiosk.do(lambda: kiosk.guests.names) == [MARKUP])
-    expect(page.locator("#me bdi")).to_have_text(MARKUP)
+    until(page, lambda: kiosk.names == [MARKUP[:-1]])
+    expect(page.locator("#me bdi")).to_have_text(MARKUP[:-1])
     assert page.evaluate(_MISFITS) == []
 
 
@@ -90,17 +94,45 @@ def test_the_host_signs_in_and_is_asked_before_anything_is_lost(start, visit):
     tap(page, "Free for another phone")
     tap(page, "Free")
     says(guest, "Who’s playing?")
+    expect(guest.get_by_text("The host has freed your name")).to_be_visible()
+    tap(page, "Add a guest with no phone")
+    page.get_by_label("Name", exact=True).fill("Gran")
+    tap(page, "Seat at Blue")
+    tap(page, "Remove Gran")
+    tap(page, "Cancel")
     tap(page, f"Edit {MARKUP}")
     page.get_by_label("New name").fill("ada")
     tap(page, "Rename or merge")
     expect(page.get_by_role("dialog")).to_contain_text(f"All the games of {MARKUP} become Ada’s.")
     assert axe_faults(page) == []
     tap(page, "Merge")
-    expect(page.locator("#names li")).to_have_count(1)
+    expect(page.locator("#names li").filter(has_text=MARKUP)).to_have_count(0)
     with page.expect_download() as download:
         tap(page, "Download the scores")
     assert "tonight,Ada," in Path(download.value.path()).read_text()
-    assert kiosk.do(lambda: kiosk.guests.names) == []
+    assert kiosk.names == []
     expect(page.get_by_role("button", name="Shut down")).to_be_disabled()
     tap(page, "Sign out")
     says(page, "Are you the host?")
+
+
+def test_the_host_chooses_among_level_guests_and_a_finalists_phone_rings(start, visit):
+    kiosk = start()
+    for winner in ("Ada", "Bob", "Cy"):
+        kiosk.score(winner, "Di")
+    guest = visit(kiosk.web.join_url, SMALL_PHONE, BUZZER)
+    guest.get_by_label("Your name").fill("Cy")
+    tap(guest, "Let’s play")
+    page = visit(kiosk.web.host_url, SMALL_PHONE)
+    page.get_by_label("PIN").fill(PIN)
+    tap(page, "Sign in")
+    tap(page, "Start a final")
+    expect(page.get_by_role("button", name="Start", exact=True)).to_be_disabled()
+    for name in ("Ada", "Cy"):
+        page.get_by_role("checkbox", name=name).check()
+    assert axe_faults(page) == []
+    tap(page, "Start")
+    says(guest, "You’re in the final!")
+    until(guest, lambda: any(isinstance(buzz, list) for buzz in guest.evaluate("buzzes")))
+    tap(page, "Call off the final")
+    expect(guest.get_by_text("The final is off.")).to_be_visible()

@@ -66,7 +66,7 @@ async def test_a_phone_cannot_press_a_pad_or_be_a_screen_the_host_or_another_gue
         ):
             assert "Not understood" in await eve.refused(**request)
         assert await at.status(eve.http, "socket") == 404
-        assert kiosk.do(lambda: (kiosk.guests.names, kiosk.kiosk.equipment.screens.lead)) == (["Ada"], None)
+        assert (kiosk.names, kiosk.kiosk.equipment.screens.lead) == (["Ada"], None)
         assert kiosk.scene.booked == ()
 
 

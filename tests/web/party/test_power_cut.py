@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from slappad import config
-from slappad.app import guest_file
+from slappad import config, saved
+from slappad.app import party
 from slappad.config.folder import data_folder
 from slappad.scores.night import Moment
 from tests.web.client import on_a_loop, until
@@ -20,7 +20,7 @@ A_BLIP_LATER = Moment(1e9 + 60, "second boot", 30)
 
 @pytest.fixture
 def path():
-    return data_folder(config.parse("")) / guest_file.FILE_NAME
+    return data_folder(config.parse("")) / party.FILE_NAME
 
 
 @pytest.fixture
@@ -32,9 +32,9 @@ def set_clock(monkeypatch):
     return set_to
 
 
-async def cut_power(kiosk, path, saved):
+async def cut_power(kiosk, path, is_saved):
     """Only what had been written by now is kept."""
-    await until(lambda: path.exists() and saved(json.loads(path.read_text())))
+    await until(lambda: path.exists() and is_saved(json.loads(path.read_text())))
     written = path.read_bytes()
     kiosk.close()
     path.write_bytes(written)
@@ -44,7 +44,7 @@ async def first_half(at, path):
     at.kiosk.deal("Di", "Ed")
     ada, host = await at.phone("Ada"), await at.host(at.kiosk.party.keys.made_pin or PIN)
     await ada.ask(action="queue")
-    await cut_power(at.kiosk, path, lambda saved: saved["guests"]["queue"] and saved["keys"]["sessions"])
+    await cut_power(at.kiosk, path, lambda file: file["seating"]["queue"] and file["keys"]["sessions"])
     return ada.http, host.http
 
 
@@ -90,8 +90,8 @@ async def test_with_no_clock_the_guests_stay_in_doubt_until_somebody_says(start,
         await host.ask(action="keep-night")
         await host.sees("party", in_doubt=False)
         at.kiosk.close()
-        guests = start().guests
-        assert (guests.in_doubt, guests.queue) == (False, ["Ada"])
+        seating = start().kiosk.seating
+        assert (seating.in_doubt, seating.names(seating.queue)) == (False, ("Ada",))
 
 
 @on_a_loop
@@ -104,14 +104,17 @@ async def test_a_new_pin_in_the_settings_signs_the_host_out(start, path):
         assert await at.try_pin(host, PIN) == 403
 
 
+NOT_LISTED = b'{"seating": {"places": {}, "queue": [7]}}'
+
+
 @pytest.mark.parametrize(
-    "text", [b"", b"\xff\x00", b"[" * 99_999, b"[]", b'{"guests": {"queue": [3]}}', b'{"version": 2}'], ids=len
+    "text",
+    [b"", b"\xff\x00", b"[" * 99_999, b"[]", b'{"guests": {"queue": [3]}}', b'{"version": 3}', NOT_LISTED],
+    ids=len,
 )
-@on_a_loop
-async def test_a_damaged_file_is_named_and_stops_nothing(path, text, caplog):
-    path.parent.mkdir(parents=True)
-    path.write_bytes(text)
-    assert guest_file.read_party(path.parent) == guest_file.SavedParty()
+def test_a_damaged_file_is_named_and_stops_nothing(slappad_table, tmp_path, text, caplog):
+    (path := tmp_path / party.FILE_NAME).write_bytes(text)
+    assert slappad_table(folder=tmp_path).screen == "title"
     assert str(path) in caplog.text
 
 
@@ -120,14 +123,14 @@ async def test_a_full_disk_is_shown_and_the_guests_are_saved_once_there_is_room(
     def full(*_, **__):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    really_replace = guest_file.replace_file
-    monkeypatch.setattr(guest_file, "replace_file", full)
-    monkeypatch.setattr(guest_file, "RETRY_S", 0.05)
+    really_replace = saved.replace_file
+    monkeypatch.setattr(saved, "replace_file", full)
+    monkeypatch.setattr(saved, "RETRY_S", 0.05)
     async with wifi(start()) as at:
         host = await at.host()
         await at.phone("Ada")
         await host.sees("party", notice="Guests not saved")
-        monkeypatch.setattr(guest_file, "replace_file", really_replace)
+        monkeypatch.setattr(saved, "replace_file", really_replace)
         await host.sees("party", notice="")
         assert "Ada" in path.read_text()
 

@@ -109,6 +109,13 @@ class Host:
         """Whoever is at each place."""
         return self._players
 
+    def as_named(self, players: tuple[Player, ...]) -> tuple[Player, ...]:
+        """The latest game's players, under the names that they have now."""
+        return players
+
+    def advance(self) -> None:
+        """Time has moved on, or the game has."""
+
     def booked(self) -> tuple[int, ...]:
         return ()
 

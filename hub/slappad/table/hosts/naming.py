@@ -1,74 +1,49 @@
-"""A winner with no name and no phone picks one of tonight's, or enters initials, by pad."""
+"""A winner with no name picks one of tonight's, or enters initials, by pad."""
 
-from collections.abc import Iterable, Sequence
-from string import ascii_uppercase
+from collections.abc import Callable, Sequence
 
 from slappad.config import Settings
-from slappad.names import person
 from slappad.table.clock import Clock
-from slappad.table.guests import GuestList
+from slappad.table.lineup import places_with_second_pad
 from slappad.table.scene import Option
 from slappad.table.speaker import Speaker
 from slappad.table.stages.base import Outcome
 from slappad.table.stages.menus import Choosing
+from slappad.table.stages.winner import INITIALS, Spelling
 
-_INITIALS = 3
-#: A menu lasts this long at most, and a second more for each letter or name that there is to slap through.
+#: The menu lasts this long at most, and a second more for each name that there is to slap through.
 _SPARE_S = 20
+#: It starts again if the name that is showing goes, but phones cannot keep that up.
+_TRIES = 5
 _SKIP, _SPELL = Option("Skip", "Slap to give your name"), Option("Initials", "Spell up to three")
 
 
-class Naming:
-    def __init__(self, settings: Settings, clock: Clock, speaker: Speaker, guests: GuestList) -> None:
-        self._settings = settings
-        self._clock = clock
-        self._speaker = speaker
-        self._guests = guests
-        #: The name last given at each place, while that place keeps winning.
-        self.last: dict[int, str] = {}
+def ask_who_won(
+    settings: Settings, clock: Clock, speaker: Speaker, place: int, label: str, names: Callable[[], Sequence[Option]]
+) -> Outcome[str]:
+    """Waiting skips, so a phone can put its name first but cannot take the win."""
 
-    def ask(self, place: int, tonight: Iterable[str], rivals: Iterable[str]) -> Outcome[str | None]:
-        """A phone that claims the place meanwhile only suggests a name: any slap of the winner's completes a claim."""
-        taken = {person(name) for name in rivals}
-        known = {person(name): name for name in (*tonight, *self._guests.names, *self.last.values())}
-        names = [known[key] for key in sorted(known.keys() - taken)]
-        again = [Option(name, "Again?") for name in names if person(name) == person(self.last.get(place, ""))]
-        others = [_SKIP, _SPELL, *(Option(name, "Tonight's guest") for name in names)]
-        name = None if place in self._guests.places else (yield from self._pick(place, [*again, *others]))
-        if claimed := self._guests.places.get(place):
-            name = yield from self._pick(place, [Option(claimed, "Slap if that is not you"), *others])
-            if person(name or "") != person(claimed):
-                self._guests.remove(claimed)
-        self.last.pop(place, None)
-        if not name or person(name) in taken:
-            return None
-        self.last[place] = known.get(person(name), name)
-        return self.last[place]
+    def options() -> list[Option]:
+        claimed = [option for option in names() if option.detail]
+        return [_SKIP, *claimed, _SPELL, *(Option(o.label, "Tonight's guest") for o in names() if o not in claimed)]
 
-    def _pick(self, place: int, options: Sequence[Option]) -> Outcome[str | None]:
-        choice = yield from self._choose(place, f"Who won at {self._settings.names[place - 1]}?", options)
-        if choice is _SPELL:
-            return (yield from self._spell(place))
-        return None if choice is None or choice is _SKIP else choice.label
+    for _ in range(_TRIES):
+        longest_s = _SPARE_S + len(options())
+        yield (menu := Choosing(settings, clock, speaker, f"Who won at {label}?", options, [place], longest_s))
+        if not menu.outdated:
+            # What a masher stops at is nobody's name.
+            choice = _SKIP if menu.was_mashed else menu.body().options[menu.index]
+            if choice is _SPELL:
+                return (yield from _spell(settings, clock, speaker, place))
+            return "" if choice is _SKIP else choice.label
+    return ""
 
-    def _spell(self, place: int) -> Outcome[str]:
-        initials = ""
-        for number in range(1, _INITIALS + 1):
-            stop = Option(initials, "Done, or slap for A") if initials else Option("Skip", "Slap for A, B, C...")
-            letters = [Option(initials + letter, f"Letter {number} of {_INITIALS}") for letter in ascii_uppercase]
-            choice = yield from self._choose(place, "Your initials", [stop, *letters])
-            if choice is None or choice is stop:
-                break
-            initials = choice.label
-        return initials
 
-    def _choose(self, place: int, title: str, options: Sequence[Option]) -> Outcome[Option | None]:
-        holder = self._guests.places.get(place)
-
-        def offered() -> Sequence[Option]:
-            return options if self._guests.places.get(place) == holder else ()
-
-        longest_s = _SPARE_S + len(options)
-        yield (menu := Choosing(self._settings, self._clock, self._speaker, title, offered, [place], longest_s))
-        # What a masher stops at is nobody's name.
-        return None if menu.outdated or menu.was_mashed else options[menu.index]
+def _spell(settings: Settings, clock: Clock, speaker: Speaker, place: int) -> Outcome[str]:
+    initials, second_pad = "", place in places_with_second_pad(settings)
+    while len(initials) < INITIALS:
+        yield (spelling := Spelling(clock, speaker, settings.kiosk.choose_s, place, initials, second_pad))
+        if not spelling.letter:
+            break
+        initials += spelling.letter
+    return initials

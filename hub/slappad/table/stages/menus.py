@@ -171,7 +171,7 @@ class Choosing(TimedStage):
     def was_mashed(self) -> bool:
         return self.clock.now_ns >= self._last_ns or self.moves.total() >= _LAPS * len(self._options)
 
-    def body(self) -> Body:
+    def body(self) -> Menu:
         second_pad = any(map(self.heeds, places_with_second_pad(self._settings)))
         return Menu(self._title, self._options, self.index, self.seconds, second_pad)
 

@@ -15,8 +15,6 @@ class Party:
     kiosk: Kiosk
     scores: ScoreKeeper
     keys: HostKeys
-    #: The phones whose names the host has taken away, and which must not take them back unasked.
-    released: set[str]
     #: A verdict may be moments away.
     is_busy: Callable[[], bool]
     can_shut_down: bool

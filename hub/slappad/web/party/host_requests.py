@@ -1,26 +1,34 @@
-"""What the host may ask for, and the doing of it."""
+"""What the host sees of the party, what they may ask for, and the doing of it."""
 
-import asyncio
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Literal
+from collections.abc import Awaitable, Callable
+from concurrent.futures import Future
+from typing import Any, Literal
 
 from pydantic import Field
 
 from slappad.errors import UserError
-from slappad.names import LONGEST_GUEST_NAME, guest_name, person
+from slappad.names import guest_name, person
 from slappad.outputs import HubControls
 from slappad.schema import Model, Name
+from slappad.seating import State
 from slappad.table.commands import Action
+from slappad.table.hosts.kiosk import Kiosk
 from slappad.web.party import Party
-from slappad.web.party.lookups import Lookups
+from slappad.web.requests import one_key
 
 HostAction = Literal["quit", "skip", "mute", "unmute", "final", "no-final", "new-night", "keep-night", "shut-down"]
+#: How to wait for the scores' worker.
+Wait = Callable[[Future[Any]], Awaitable[Any]]
 
 
 class QueueMove(Model):
     name: Name
     index: int = Field(ge=0, le=1000)
+
+
+class GuestAt(Model):
+    name: Name
+    place: int
 
 
 class NameChange(Model):
@@ -32,6 +40,9 @@ class HostRequest(Model):
     """One message from the host's page. It has one of these keys."""
 
     action: HostAction | None = None
+    queue: Name | None = None
+    seat: GuestAt | None = None
+    finalists: tuple[Name, ...] | None = None
     move: QueueMove | None = None
     remove: Name | None = None
     free: Name | None = None
@@ -40,80 +51,104 @@ class HostRequest(Model):
     hide: Name | None = None
     unhide: Name | None = None
 
+    @staticmethod
+    def read(text: str) -> "HostRequest":
+        return one_key(text, HostRequest, '{"action": "mute"}')
 
-class HostPowers:
-    def __init__(self, hub: HubControls, party: Party, lookups: Lookups) -> None:
-        self._hub = hub
-        self._party = party
-        self._kiosk, self._guests = party.kiosk, party.kiosk.guests
-        self._lookups = lookups
 
-    async def obey(self, request: HostRequest) -> str | None:
-        """Returns words for what was done, where the page would not show it. Raises `UserError`."""
-        if request.action:
-            return await self._act(request.action)
-        if change := request.rename or request.merge:
-            return await self._rename(change, may_merge=request.merge is not None)
-        if name := request.hide or request.unhide:
-            return await self._hide(name, hidden=request.hide is not None)
-        if request.move:
-            self._guests.move(request.move.name, request.move.index)
-        elif request.remove:
-            self._guests.remove(request.remove)
-        elif request.free:
-            with self._releasing():
-                self._guests.free(request.free)
-            return f"{request.free} is free for another phone."
-        return None
+def host_view(party: Party) -> dict[str, object]:
+    """The message `party`, but for its `notice` and `addresses`."""
+    kiosk, seating, labels = party.kiosk, party.kiosk.seating, party.kiosk.settings.names
+    game = None
+    if live_game := kiosk.live_game:
+        players = [player.name for player in kiosk.as_named(live_game.players)]
+        game = {"id": seating.deal.id, "title": live_game.header.kind.TITLE, "players": players}
+    called = {seating.places[number].guest: labels[number - 1] for number in seating.at(State.CALLED)}
+    staying = {n: place for n, place in seating.places.items() if place.state is not State.CALLED and not place.leaving}
+    contenders, final_size = kiosk.contenders()
+    return {
+        "game": game,
+        "muted": kiosk.speaker.muted,
+        "queue": [{"name": seating.guests[guest].name, "called": called.get(guest)} for guest in seating.waiting],
+        "seated": [
+            {"name": seating.guests[place.guest].name, "place": labels[number - 1]}
+            for number, place in staying.items()
+            if place.guest
+        ],
+        "places": labels,
+        "open": [number for number in seating.places if seating.can_seat_at(number)],
+        "finalists": seating.names(seating.final),
+        "contenders": [{"name": row.name, "wins": row.wins, "rank": row.rank} for row in contenders],
+        "final_size": final_size,
+        "in_doubt": seating.in_doubt or kiosk.scores.night_in_doubt,
+        "can_shut_down": party.can_shut_down,
+    }
 
-    async def _act(self, action: HostAction) -> str | None:
-        match action:
-            case "quit" | "skip" | "mute" | "unmute":
-                self._hub.command(Action(action))
-            case "final":
-                self._kiosk.call_final()
-            case "no-final":
-                self._guests.set_finalists(())
-            case "keep-night":
-                self._kiosk.keep_night()
-            case "new-night":
-                self._kiosk.new_night()
-                return "A new night has begun."
-            case "shut-down":
-                await self._party.shut_down()
-        return None
 
-    async def _rename(self, change: NameChange, may_merge: bool) -> str:
-        await self._lookups.refresh()
-        known = {person(name): name for name in (*self._guests.names, *(each.name for each in self._lookups.names()))}
-        if person(change.old) not in known:
-            raise UserError(f"Nobody is called {change.old} any more.")
-        other = known.get(person(change.new)) if person(change.new) != person(change.old) else None
-        if other and not may_merge:
-            raise UserError(f"{other} is somebody already. To merge the two, choose that name from the list.")
-        mark = self._kiosk.live_game and self._kiosk.live_game.header.live
-        renaming = self._party.scores.rename(change.old, other or guest_name(change.new), [mark.id] if mark else [])
-        new = await asyncio.wrap_future(renaming)
-        await self._lookups.refresh()
-        # A name from the settings may be too long for a phone.
-        suits_a_phone = len(new) <= LONGEST_GUEST_NAME and not await self._lookups.is_hidden(new)
-        with self._releasing():
-            if suits_a_phone:
-                self._guests.rename(change.old, new)
-            else:
-                self._guests.free(change.old)
-        return f"{change.old} is now {new}."
+async def obey_host(hub: HubControls, party: Party, request: HostRequest, wait: Wait) -> str | None:
+    """Returns words for what was done, where the page would not show it. Raises `UserError`."""
+    kiosk, seating = party.kiosk, party.kiosk.seating
+    kiosk.keep_awake()
+    if request.action:
+        return await _act(hub, party, request.action)
+    if change := request.rename or request.merge:
+        return await _rename(party, change, request.merge is not None, wait)
+    if name := request.hide or request.unhide:
+        # The seating follows the scores.
+        await wait(party.scores.hide(name, request.hide is not None))
+        kiosk.advance()
+        return f"{name} is {'hidden' if request.hide else 'shown again'}."
+    if request.queue:
+        kiosk.seating = seating.join_queue(_shown(kiosk, request.queue))
+    elif request.seat:
+        kiosk.seating = seating.seat(_shown(kiosk, request.seat.name), request.seat.place)
+    elif request.finalists is not None:
+        kiosk.call_final([_shown(kiosk, name) for name in request.finalists])
+    elif request.move:
+        kiosk.seating = seating.move(request.move.name, request.move.index)
+    elif request.remove and (guest := seating.named(request.remove)):
+        kiosk.seating = seating.remove(guest.id)
+    elif request.free:
+        kiosk.seating = seating.free(guest.id) if (guest := seating.named(request.free)) else seating
+        return f"{request.free} is free for another phone."
+    return None
 
-    async def _hide(self, name: str, hidden: bool) -> str:
-        await asyncio.wrap_future(self._party.scores.hide(name, hidden))
-        await self._lookups.refresh()
-        if hidden:
-            with self._releasing():
-                self._guests.free(name)
-        return f"{name} is {'hidden' if hidden else 'shown again'}."
 
-    @contextmanager
-    def _releasing(self) -> Iterator[None]:
-        before = self._guests.saved().phones
-        yield
-        self._party.released.update(phone for phone in before if not self._guests.name_of(phone))
+def _shown(kiosk: Kiosk, typed: str) -> str:
+    """A name that the table may show, spelt as it is tonight."""
+    if person(typed) in kiosk.scores.hidden:
+        raise UserError(f"{typed} is hidden. Show the name again first.")
+    return kiosk.names().get(person(typed)) or guest_name(typed)
+
+
+async def _act(hub: HubControls, party: Party, action: HostAction) -> str | None:
+    kiosk = party.kiosk
+    match action:
+        case "quit" | "skip" | "mute" | "unmute":
+            hub.command(Action(action))
+        case "final":
+            kiosk.call_final()
+        case "no-final":
+            kiosk.seating = kiosk.seating.set_final(())
+        case "keep-night":
+            kiosk.keep_night()
+        case "new-night":
+            kiosk.new_night()
+            return "A new night has begun."
+        case "shut-down":
+            await party.shut_down()
+    return None
+
+
+async def _rename(party: Party, change: NameChange, may_merge: bool, wait: Wait) -> str:
+    kiosk, scored = party.kiosk, await wait(party.scores.names())
+    known = kiosk.names() | {person(each.name): each.name for each in scored}
+    if person(change.old) not in known:
+        raise UserError(f"Nobody is called {change.old} any more.")
+    other = known.get(person(change.new)) if person(change.new) != person(change.old) else None
+    if other and not may_merge:
+        raise UserError(f"{other} is somebody already. To merge the two, choose that name from the list.")
+    # Both change in one instant, so a game is either under way for the scores, or dealt under the new name.
+    kiosk.seating = kiosk.seating.rename(change.old, new := other or guest_name(change.new))
+    await wait(party.scores.rename(change.old, new, filter(None, [kiosk.seating.deal.id])))
+    return f"{change.old} is now {new}."

@@ -8,20 +8,19 @@ from slappad.table.scene import Scene
 from slappad.web.listener import files
 from slappad.web.party import Party
 from slappad.web.party.host_page import Addresses, HostPage
-from slappad.web.party.lookups import Lookups
 from slappad.web.party.phones import Phones
-from slappad.web.party.rounds import Rounds
+from slappad.web.party.updates import Lookups, PageUpdates
 
 
 class PartyPages:
     def __init__(self, hub: HubControls, party: Party, addresses: Addresses) -> None:
-        self._rounds = rounds = Rounds(party.is_busy)
+        self._updates = updates = PageUpdates(party.is_busy)
         self._kiosk = party.kiosk
-        self._lookups = lookups = Lookups(party, rounds.changed)
-        self._host = HostPage(hub, party, rounds, lookups, addresses)
-        self._phones = Phones(party, rounds, lookups) if hub.settings.kiosk.guest_names else None
-        self._seen: object = None
-        party.kiosk.guests.listeners.append(rounds.changed)
+        self._lookups = lookups = Lookups(updates.changed)
+        self._host = HostPage(hub, party, updates, lookups, addresses)
+        self._phones = Phones(party, updates, lookups) if hub.settings.kiosk.guest_names else None
+        self._scores = party.kiosk.scores
+        party.kiosk.watchers.append(updates.changed)
 
     def routes(self) -> dict[str, Handler]:
         return files("party") | self._host.routes() | (self._phones.routes() if self._phones else {})
@@ -31,12 +30,11 @@ class PartyPages:
 
     def present(self, scene: Scene) -> None:
         """A card is no news to these pages."""
-        self._host.notice = scene.notice
         if self._phones:
             self._phones.scene = scene
-        if (seen := (type(scene.body), scene.booked, scene.muted, scene.notice, self._kiosk.scores)) != self._seen:
-            self._seen = seen
-            self._rounds.changed()
+        if scene.notice != self._host.notice or self._kiosk.scores is not self._scores:
+            self._host.notice, self._scores = scene.notice, self._kiosk.scores
+            self._lookups.outdate()
 
     def close(self) -> None:
         self._lookups.close()

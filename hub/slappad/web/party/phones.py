@@ -12,6 +12,8 @@ from aiohttp.typedefs import Handler
 from slappad.errors import UserError
 from slappad.names import LONGEST_GUEST_NAME, guest_name, person
 from slappad.schema import Model
+from slappad.seating import State, Told
+from slappad.table.hosts.kiosk import Kiosk
 from slappad.table.scene import Join, Scene
 from slappad.units import SECOND
 from slappad.web import messages
@@ -20,8 +22,7 @@ from slappad.web.devices import device_of
 from slappad.web.listener import file, files
 from slappad.web.party import Party
 from slappad.web.party.keys import digest, new_secret
-from slappad.web.party.lookups import Lookups
-from slappad.web.party.rounds import Rounds
+from slappad.web.party.updates import Lookups, PageUpdates
 from slappad.web.requests import one_key
 
 MOST_PHONE_PAGES = 128
@@ -37,14 +38,79 @@ class PhoneRequest(Model):
 
     name: str | None = None
     claim: int | None = None
-    action: Literal["queue", "leave"] | None = None
+    action: Literal["queue", "leave", "cancel"] | None = None
+
+    @staticmethod
+    def read(text: str) -> "PhoneRequest":
+        return one_key(text, PhoneRequest, '{"name": "Ada"}')
+
+
+def obey_phone(kiosk: Kiosk, phone: str, request: PhoneRequest) -> None:
+    """Raises `UserError`, for that phone."""
+    kiosk.keep_awake()
+    seating, guest = kiosk.seating, kiosk.seating.with_phone(phone)
+    if request.name is not None:
+        if person(guest_name(request.name)) in kiosk.scores.hidden:
+            raise UserError("The host has put that name away. Choose another.")
+        seating = seating.sign_in(phone, request.name)
+    elif guest is None:
+        raise UserError("Type your name first.")
+    elif request.claim is not None:
+        seating = seating.claim(guest.id, request.claim, kiosk.clock.now_ns)
+    elif request.action == "queue":
+        seating = seating.join_queue(guest.name)
+    elif request.action:
+        seating = (seating.leave if request.action == "leave" else seating.cancel_claim)(guest.id)
+    kiosk.seating = seating.heard_from(phone)
+
+
+def phone_view(kiosk: Kiosk, phone: str, scene: Scene | None) -> dict[str, object]:
+    """The message `you`, but for its `results`."""
+    seating = kiosk.seating
+    guest, note = seating.with_phone(phone), seating.notes.get(phone)
+    you: dict[str, object] = {
+        "name": guest and guest.name,
+        "released": bool(not guest and note and note.told in (Told.FREED, Told.HIDDEN, Told.MERGED)),
+        "note": note and note._asdict(),
+        "longest_name": LONGEST_GUEST_NAME,
+    }
+    if guest is None:
+        return you
+    own, claim, seconds = seating.place_of(guest.id), seating.claim_of(guest.id), None
+    place = seating.places[own] if own else None
+    is_called = place is not None and place.state is State.CALLED
+    if is_called:
+        seconds = scene.body.seconds if scene and isinstance(scene.body, Join) else None
+    elif claim and (asked := seating.places[claim].claim):
+        seconds = ceil((asked.until_ns - kiosk.clock.now_ns) / SECOND)
+    return you | {
+        "place": None if is_called else own,
+        "called": own if is_called else None,
+        "claim": claim,
+        "seconds": seconds,
+        "booked": bool(place and place.state is State.READY),
+        "leaving": bool(place and place.leaving),
+        "finalist": guest.id in seating.final,
+        "position": seating.waiting.index(guest.id) + 1 if guest.id in seating.waiting else None,
+        "waiting": len(seating.waiting),
+        "places": [
+            {
+                "name": label,
+                "guest": seating.shown_at(number),
+                "free": seating.can_claim(guest.id, number),
+                "playing": seating.places[number].state is State.PLAYING,
+                "state": seating.places[number].state,
+            }
+            for number, label in enumerate(kiosk.settings.names, 1)
+        ],
+    }
 
 
 class Phones:
-    def __init__(self, party: Party, rounds: Rounds, lookups: Lookups) -> None:
+    def __init__(self, party: Party, updates: PageUpdates, lookups: Lookups) -> None:
         self.audience = Audience(MOST_PHONE_PAGES, PHONE_MESSAGES_A_SECOND)
-        self._kiosk, self._guests, self._released = party.kiosk, party.kiosk.guests, party.released
-        self._rounds = rounds
+        self._kiosk, self._scores = party.kiosk, party.scores
+        self._updates = updates
         self._lookups = lookups
         self._page = file("join/index.html")
         self._open_pages: Counter[str] = Counter()
@@ -56,7 +122,8 @@ class Phones:
         return {"/join": self._serve_page, "/join/socket": self._serve_socket} | files("join")
 
     def is_guest(self, request: web.Request) -> bool:
-        return bool(self._guests.name_of(digest(_secret(request))) or self._names_on(device_of(request.transport)))
+        has_name = self._kiosk.seating.with_phone(digest(_secret(request)))
+        return bool(has_name or self._guests_on(device_of(request.transport)))
 
     async def _serve_page(self, request: web.Request) -> web.StreamResponse:
         _give_cookie(response := await self._page(request), _secret(request))
@@ -78,79 +145,40 @@ class Phones:
     async def _talk(self, request: web.Request, socket: web.WebSocketResponse, phone: str, device: str | None) -> None:
         async with self.audience.admit(request, socket) as viewer:
             self._note_device(phone, device)
-            with self._rounds.follow(viewer, partial(self._state, phone)) as follower:
+            with self._updates.follow(viewer, partial(self._state, phone)) as follower:
                 async for text in viewer.texts():
                     try:
-                        await self._obey(one_key(text, PhoneRequest, '{"name": "Ada"}'), phone, device)
+                        self._obey(PhoneRequest.read(text), phone, device)
                     except UserError as error:
                         viewer.offer(messages.error(str(error)))
                     follower.update()
 
-    async def _obey(self, request: PhoneRequest, phone: str, device: str | None) -> None:
-        guests = self._guests
-        if request.name is not None:
-            if await self._lookups.is_hidden(guest_name(request.name)):
-                raise UserError("The host has put that name away. Choose another.")
-            if not guests.name_of(phone) and len(self._names_on(device)) >= NAMES_A_DEVICE:
-                raise UserError(f"This device has {NAMES_A_DEVICE} names already. Ask the host to free one.")
-            guests.sign_in(phone, request.name)
-            self._released.discard(phone)
-            self._note_device(phone, device)
-        elif request.claim is not None:
-            # Or one device could sit on every free place.
-            others = self._names_on(device) - {guests.name_of(phone)}
-            if request.claim not in guests.called and others & {claim.name for claim in guests.claims.values()}:
-                raise UserError("Another guest on this device is claiming a place. Let them slap first.")
-            guests.claim(phone, request.claim)
-        elif request.action:
-            (guests.join_queue if request.action == "queue" else guests.leave)(phone)
+    def _obey(self, request: PhoneRequest, phone: str, device: str | None) -> None:
+        seating = self._kiosk.seating
+        guest, on_device = seating.with_phone(phone), self._guests_on(device)
+        if request.name is not None and not guest and len(on_device) >= NAMES_A_DEVICE:
+            raise UserError(f"This device has {NAMES_A_DEVICE} names already. Ask the host to free one.")
+        # Or one device could sit on every free place.
+        if guest and request.claim in seating.at(State.EMPTY) and any(map(seating.claim_of, on_device - {guest.id})):
+            raise UserError("Another guest on this device is claiming a place. Let them slap first.")
+        obey_phone(self._kiosk, phone, request)
+        self._note_device(phone, device)
 
     def _note_device(self, phone: str, device: str | None) -> None:
-        if device:
+        if device and phone not in self._devices:
             # A phone counts where it was first seen, so that a name cannot be passed to another address to make room.
             devices = {phone: device} | self._devices
-            self._devices = {each: at for each, at in devices.items() if self._guests.name_of(each)}
+            self._devices = {each: at for each, at in devices.items() if self._kiosk.seating.with_phone(each)}
 
-    def _names_on(self, device: str | None) -> set[str]:
+    def _guests_on(self, device: str | None) -> set[int]:
         phones = (phone for phone, at in self._devices.items() if at == device)
-        return {name for phone in phones if (name := self._guests.name_of(phone))}
+        return {guest.id for guest in map(self._kiosk.seating.with_phone, phones) if guest}
 
     def _state(self, phone: str) -> dict[str, dict[str, object]]:
-        name = self._guests.name_of(phone)
-        you: dict[str, object] = {"name": name, "released": phone in self._released, "longest_name": LONGEST_GUEST_NAME}
-        if name:
-            you |= {**self._whereabouts(name), "results": self._lookups.results(name)}
+        you = phone_view(self._kiosk, phone, self.scene)
+        if isinstance(name := you["name"], str):
+            you["results"] = self._lookups.get(name, partial(self._scores.results, name))
         return {"you": you}
-
-    def _whereabouts(self, name: str) -> dict[str, object]:
-        guests, me, claims = self._guests, person(name), self._guests.claims
-        claim = next((place for place, each in claims.items() if person(each.name) == me), None)
-        called = next((place for place, each in guests.called.items() if person(each) == me), None)
-        body, seconds = self.scene and self.scene.body, None
-        if called and isinstance(body, Join):
-            seconds = body.seconds
-        elif claim:
-            seconds = ceil((claims[claim].until_ns - self._kiosk.clock.now_ns) / SECOND)
-        holders = {**guests.places, **{place: each.name for place, each in claims.items()}, **guests.called}
-        return {
-            "place": (place := guests.place_of(name)),
-            "booked": bool(self.scene and place in self.scene.booked),
-            "claim": claim,
-            "called": called,
-            "seconds": seconds,
-            "position": next((number for number, each in enumerate(guests.queue, 1) if person(each) == me), None),
-            "waiting": len(guests.queue),
-            "finalist": me in map(person, guests.finalists),
-            "places": [
-                {
-                    "name": label,
-                    "guest": holders.get(number),
-                    "free": guests.can_claim(name, number),
-                    "playing": number in guests.playing,
-                }
-                for number, label in enumerate(self._kiosk.settings.names, 1)
-            ],
-        }
 
 
 def _secret(request: web.Request) -> str:

@@ -78,8 +78,8 @@ function render() {
   $("queue").hidden = !party.addresses.join;
   paint($("doubt"), null, () => panels.doubt(party, ask));
   repaint($("game"), [party.game, party.muted], () => panels.game(party, ask, newest));
-  repaint($("queue"), [party.queue, party.seated], () => panels.queue(party, ask));
-  repaint($("night"), [party.finalists, party.can_shut_down], () => panels.night(party, ask, download));
+  repaint($("queue"), [party.queue, party.seated], () => panels.queue(party, ask, newest));
+  repaint($("night"), [party.finalists, party.can_shut_down], () => panels.night(party, ask, download, newest));
   $("find").hidden = !names?.names.length;
   repaint($("names"), [names, filter.value], () => names && nameList(names.names, filter.value, ask));
   const address = (label, href) => href && h("p", label, h("a", { href }, href));

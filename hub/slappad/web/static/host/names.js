@@ -53,7 +53,7 @@ function edit({ name, hidden, phone }, names, ask) {
   const free = () =>
     confirm(
       ["Free ", who(name), "?"],
-      "Its phone loses the name, with any place or turn, and another phone can take it. The scores stay.",
+      "Its phone loses the name. The next phone to type it gets the name, with its scores and any place or turn.",
       "Free",
       () => ask({ free: name }),
     );

@@ -1,9 +1,9 @@
 // The host's panels. Each takes the hub's `party` message, a function that sends a request, and the newest message.
 
-import { h } from "../dom.js";
+import { h, plural } from "../dom.js";
 import { button, who } from "../party/page.js";
 import { lookAt } from "../players.js";
-import { confirm } from "./dialog.js";
+import { close, confirm, open } from "./dialog.js";
 
 const listed = (names) => names.flatMap((name, index) => [index > 0 && ", ", who(name)]);
 
@@ -48,7 +48,27 @@ export function game({ game, muted }, ask, newest) {
   ];
 }
 
-export function queue({ queue, seated, places }, ask) {
+/** For someone with no phone, whom the table will call by name. */
+function addGuest({ open: free, places }, ask) {
+  const input = /** @type {HTMLInputElement} */ (
+    h("input", { id: "guest", required: true, maxlength: 200, dir: "auto", autocapitalize: "words", autofocus: true })
+  );
+  const send = (request) => {
+    if (!input.reportValidity()) return;
+    close();
+    ask(request);
+  };
+  const seat = (place) =>
+    button("", ["Seat at ", who(places[place - 1])], () => send({ seat: { name: input.value, place } }), {
+      "data-key": place,
+    });
+  const parts = [h("label", { for: "guest" }, "Name"), input, h("button.go", "Add to the queue")];
+  open("Add a guest", [parts, h(".pair", free.map(seat)), button(".quiet", "Cancel", close)], () =>
+    send({ queue: input.value }),
+  );
+}
+
+export function queue({ queue, seated, places }, ask, newest) {
   const at = (place) => h("bdi.name", lookAt(places.indexOf(place) + 1), place);
   const sign = (symbol, label, act, off = false) =>
     // Not `disabled`, which would take the keyboard away from a row that has reached the top.
@@ -74,15 +94,35 @@ export function queue({ queue, seated, places }, ask) {
   return [
     h("h2", "Queue"),
     queue.length ? h("ol.rows", queue.map(waiting)) : h("p.hint", "Nobody is waiting."),
+    button("", "Add a guest with no phone", () => addGuest(newest(), ask)),
     seated.length > 0 && [h("h2", "At the table"), h("ul.rows", seated.map(sitting))],
   ];
 }
 
-export function night({ finalists, can_shut_down }, ask, download) {
-  const final = () =>
-    confirm("Start a final?", "Tonight’s leaders are called to the table, after any game that is on.", "Start", () =>
-      ask({ action: "final" }),
-    );
+/** Those who are clear of the rest are ticked. Among equals, the host chooses. */
+function startFinal({ contenders, final_size, places }, ask) {
+  if (final_size < 2) return ask({ action: "final" });
+  const level = contenders.length > final_size ? contenders[contenders.length - 1].rank : null;
+  const boxes = contenders.map(({ rank }) => h("input", { type: "checkbox", checked: rank !== level }));
+  const chosen = () => contenders.filter((_, index) => boxes[index].checked).map(({ name }) => name);
+  const start = h("button.go", "Start");
+  const count = () => start.toggleAttribute("disabled", chosen().length < 2 || chosen().length > places.length);
+  const rows = contenders.map(({ name, wins, rank }, index) =>
+    h("li", h("label", boxes[index], h(".words", h("b", `${rank}. `, who(name)), h("small", plural(wins, "win"))))),
+  );
+  const text = level
+    ? `Some guests are level. Choose up to ${places.length}, or cancel and let them play on.`
+    : "These guests are called to the table, after any game that is on.";
+  const buttons = h(".pair", button("", "Cancel", close, { autofocus: true }), start);
+  open("Start a final?", [h("p", text), h("ul.rows", { onchange: count }, rows), buttons], () => {
+    close();
+    ask({ finalists: chosen() });
+  });
+  count();
+}
+
+export function night({ finalists, can_shut_down }, ask, download, newest) {
+  const final = () => startFinal(newest(), ask);
   const shutDown = () =>
     confirm("Shut the Pi down?", "Everything is saved. To start again, unplug it and plug it in.", "Shut down", () =>
       ask({ action: "shut-down" }),
@@ -94,6 +134,7 @@ export function night({ finalists, can_shut_down }, ask, download) {
       ? button("", "Call off the final", () => ask({ action: "no-final" }))
       : button("", "Start a final", final),
     button("", "Download the scores", download),
+    h("a.button", { href: "/host/settings" }, "Settings"),
     button("", "Start a new night", () => newNight(ask)),
     button(".danger", "Shut down", shutDown, { disabled: !can_shut_down }),
     !can_shut_down && h("p.hint", "Only a kiosk that “slappad kiosk install” set up can shut its computer down."),

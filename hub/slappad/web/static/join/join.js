@@ -5,17 +5,17 @@ import { Link } from "../link.js";
 import { flash, repaint, showOffline, whenAwake, who } from "../party/page.js";
 import { Speaker } from "../sound.js";
 import { results } from "./results.js";
-import { STEPS, stepOf } from "./steps.js";
+import { note, STEPS, stepOf } from "./steps.js";
 
 const BUZZ = [400, 150, 400, 150, 800];
 const CALL_AGAIN_MS = 3000;
 const nameInput = /** @type {HTMLInputElement} */ ($("name"));
 const speaker = new Speaker();
 
-/** @type {{name?: string, step?: string, games?: number, missed?: string}} */
+/** @type {{name?: string}} */
 let memory = {};
 try {
-  memory = JSON.parse(localStorage.getItem("slappad-guest")) ?? {};
+  memory = JSON.parse(localStorage.getItem("slappad-guest") ?? "null") ?? {};
 } catch {}
 
 function remember(changes) {
@@ -49,25 +49,21 @@ function hear(news) {
   if (news.name !== you?.name) renaming = false;
   you = news;
   endsAt = performance.now() + you.seconds * 1000;
-  if (!you.name) {
-    nameInput.value ||= memory.name ?? "";
-    remember({ step: null, missed: null, name: you.released ? null : memory.name });
-    if (memory.name && !returning) link.send({ name: memory.name });
-    returning = Boolean(memory.name);
+  if (you.name) {
+    returning = false;
+    remember({ name: you.name });
     return;
   }
-  returning = false;
-  // Judged here, against what was last seen, so that a phone that slept through its turn hears of it too.
-  const [step, games] = [stepOf(you), you.results?.tonight?.standing.games ?? 0];
-  const waited = memory.step === "queue" || memory.step === "called";
-  const lost = waited ? games === memory.games && "turn" : memory.step === "slap" && "slap";
-  const missed = step === "choose" && (lost || memory.missed);
-  remember({ name: you.name, step: you.called ? "called" : step, games, missed });
+  // The host may have changed the name, or taken it away, while the phone slept.
+  const name = you.released ? null : (you.note?.name ?? memory.name);
+  nameInput.value = you.note?.told === "hidden" ? "" : nameInput.value || (name ?? memory.name ?? "");
+  remember({ name });
+  if (name && !returning) link.send({ name });
+  returning = Boolean(name);
 }
 
 function ask(request) {
   flash("error", link.connected ? "" : "The table cannot be reached just now. Try again in a moment.");
-  if (link.connected && (request.action === "leave" || request.name)) remember({ step: null, missed: null });
   link.send(request);
 }
 
@@ -76,6 +72,9 @@ function render() {
   const signingIn = renaming || (!you.name && !returning);
   const step = you.name && !signingIn ? stepOf(you) : null;
   $("sign-in").hidden = !signingIn;
+  const told = renaming || returning ? null : note(you, step);
+  $("note").hidden = !told;
+  paint($("note"), told && you.note, () => told);
   $("keep-name").hidden = !renaming;
   setText(
     $("name-hint"),
@@ -87,7 +86,7 @@ function render() {
   $("me").ariaLabel = `${you.name}: change name`;
   paint($("me"), you.name, () => [who(you.name), " ✎"]);
   // Compared as built, so that other guests' news does not pull a button from under a finger.
-  const built = h("div", step && STEPS[step](you, ask, memory.missed));
+  const built = h("div", step && STEPS[step](you, ask));
   repaint($("step"), built.innerHTML, () => [...built.childNodes]);
   $("results").hidden = !step || step === "called" || step === "slap";
   paint($("results"), you.results, () => results(you.results));

@@ -10,9 +10,27 @@ export const ordinal = (number) => number + ENDINGS[new Intl.PluralRules("en", {
 export function stepOf(you) {
   if (you.claim) return "slap";
   if (you.called) return "called";
-  if (you.place) return "seated";
+  if (you.place && !you.leaving) return "seated";
   if (you.finalist) return "final";
   return you.position ? "queue" : "choose";
+}
+
+/** By what the hub has `told`: its first words, the rest, and the steps at which it still matters. */
+const NOTES = {
+  missed: () => ["You missed your turn.", "The table called you, and went on without you.", ["choose", "queue"]],
+  "no-slap": () => ["No slap came.", "Tap a place, then slap its pad.", ["choose"]],
+  "gave-way": () => ["Good game!", "Your place has gone to the next guest.", ["choose"]],
+  "final-off": () => ["The final is off.", "You can still play.", ["choose", "queue"]],
+  removed: () => ["The host has taken you off the list.", "You can join again.", ["choose"]],
+  renamed: (name) => ["The host has changed your name.", ["You are ", who(name), " now."], ["choose", "queue"]],
+  merged: (name) => ["The host has merged two names.", ["Your games are ", who(name), "’s, on another phone."], [null]],
+  freed: () => ["The host has freed your name", "for another phone.", [null]],
+  hidden: () => ["The host has hidden your name.", "Choose another to play on.", [null]],
+};
+
+export function note(you, step) {
+  const [news, more, steps] = NOTES[you.note?.told]?.(you.note.name) ?? [];
+  return steps?.includes(step) ? [h("b", news), " ", more] : null;
 }
 
 const heading = (...words) => h("h1", { tabindex: -1, "data-key": "heading" }, words);
@@ -20,32 +38,32 @@ const lit = (style, place, ...parts) => h(`.card.lit${style}`, lookAt(place), h(
 const countdown = (style) => h(`.big${style}`, { id: "seconds", role: "timer", "aria-live": "off" });
 const placeName = (you, place) => who(you.places[place - 1].name);
 
-function placeButton({ name, guest, free, playing }, place, ask) {
-  const state = playing ? "Playing" : free ? "Free" : "Taken";
-  const note = !guest ? state : free ? [who(guest), " played last"] : who(guest);
+const NOT_FREE = { empty: "Kept for the queue", playing: "Playing", held: "Rematch on offer" };
+
+function placeButton({ name, guest, free, state }, place, ask) {
+  const words = guest ? who(guest) : !free ? (NOT_FREE[state] ?? "Taken") : state === "held" ? "I won here" : "Free";
   return h(
     "button.place",
     { type: "button", disabled: !free, ...lookAt(place), "data-key": place, onclick: ask },
     h("b", h("i.shape"), " ", who(name)),
     " ",
-    h("small", note),
+    h("small", words),
   );
 }
 
-function choose(you, ask, missed) {
-  const anyFree = you.places.some((place) => place.free);
+function choose(you, ask) {
+  const missed = you.note?.told === "missed";
+  const anyFree = you.places.some((place) => place.free && place.state === "empty");
   const join = button(anyFree && !missed ? "" : ".go", `Join the queue${missed ? " again" : ""}`, () =>
     ask({ action: "queue" }),
   );
   return [
-    missed === "turn" && h("p.missed", h("b", "You missed your turn. "), "The table went on without you."),
-    missed === "slap" && h("p.missed", h("b", "No slap came. "), "Tap a place, then slap its pad."),
-    heading(anyFree ? "Pick your place" : "The table is full"),
+    heading(anyFree ? "Pick your place" : you.leaving ? "You leave after this game" : "The table is full"),
     h(
       ".pair",
       you.places.map((place, index) => placeButton(place, index + 1, () => ask({ claim: index + 1 }))),
     ),
-    (!anyFree || you.waiting > 0 || missed === "turn") && [
+    (!anyFree || you.waiting > 0 || missed) && [
       join,
       h("p.hint", you.waiting ? `${plural(you.waiting, "guest")} waiting.` : "Nobody is waiting: you’d be next."),
     ],
@@ -53,12 +71,13 @@ function choose(you, ask, missed) {
 }
 
 function seatedWords(you) {
-  if (you.finalist) return "You’re in the final! Slap your pad when the table calls you.";
-  if (you.places[you.place - 1].playing) return "Game on. Eyes on the cards!";
+  const next = you.finalist ? "The final is next, and you’re in it." : "Eyes on the cards!";
+  if (you.places[you.place - 1].playing) return `Game on. ${next}`;
+  if (you.finalist) return "You’re in the final! Watch the table.";
   return you.booked ? "You’re in the next game. Watch the table." : "Slap your pad to play the next game.";
 }
 
-/** Each takes `you`, a function that sends a request, and what the guest has just missed, if anything. */
+/** Each takes `you`, and a function that sends a request. */
 export const STEPS = {
   choose,
   slap: (you, ask) => [
@@ -69,24 +88,25 @@ export const STEPS = {
       countdown(".slap"),
       h("p", "The real one, on the table."),
     ),
-    button(".quiet", you.called ? "Give up my turn" : "Cancel", () => ask({ action: "leave" })),
+    button(".quiet", you.called ? "Give up my turn" : "Cancel", () => ask({ action: you.called ? "leave" : "cancel" })),
   ],
   called: (you, ask) => [
     lit(
       ".loud",
       you.called,
-      heading("You’re up!"),
-      h("p", "Go to the ", placeName(you, you.called), " pad."),
+      heading(you.finalist ? "You’re in the final!" : "You’re up!"),
+      h("p", you.finalist ? "Slap the " : "Go to the ", placeName(you, you.called), " pad."),
       countdown(""),
       button(".go", "I’m here", () => ask({ claim: you.called })),
     ),
-    button(".quiet", "Give up my turn", () => ask({ action: "leave" })),
+    button(".quiet", you.finalist ? "Drop out" : "Give up my turn", () => ask({ action: "leave" })),
   ],
   seated: (you, ask) => [
     lit("", you.place, heading("You’re on ", placeName(you, you.place)), h("p", seatedWords(you))),
     button(".quiet", "Leave the table", () => ask({ action: "leave" })),
   ],
-  final: () => h(".card", heading("You’re in the final!"), h("p", "Go to the table. It will show you your pad.")),
+  final: () =>
+    h(".card", heading("You’re in the final!"), h("p", "Keep this page open: it will call you to your pad.")),
   queue: (you, ask) => [
     h(
       ".card",

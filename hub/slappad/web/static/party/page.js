@@ -10,9 +10,9 @@ export const button = (style, label, onclick, more = {}) =>
 /** As `paint`, and the keyboard stays on the control with the same `data-key`. */
 export function repaint(node, data, build) {
   const focused = document.activeElement;
-  const key = node.contains(focused) && focused.getAttribute("data-key");
+  const key = node.contains(focused) && focused?.getAttribute("data-key");
   paint(node, data, build);
-  if (key && !focused.isConnected) node.querySelector(`[data-key="${CSS.escape(key)}"]`)?.focus();
+  if (key && !focused?.isConnected) node.querySelector(`[data-key="${CSS.escape(key)}"]`)?.focus();
 }
 
 const timers = new Map();

@@ -2,16 +2,26 @@
 
 import asyncio
 from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from functools import partial
 from time import monotonic
+from typing import Any, TypeVar
 
+from slappad.errors import UserError
+from slappad.supervisor import OnFailure, Part, start_task
 from slappad.web.audience import Message, Viewer
+
+UPDATES = Part("Updating the phones", OnFailure.RESTART)
 
 #: What a page should be showing now, by the type of message.
 State = Callable[[], Mapping[str, Mapping[str, object]]]
+T = TypeVar("T")
 
 _BETWEEN_PAGES_S = 0.002
+#: The scores' worker shares the interpreter with the referee.
+_BETWEEN_QUESTIONS_S = 0.02
+_MOST_ANSWERS = 256
 #: A chattering pad keeps the table busy for good, so a page gives way only this often.
 _PUT_OFF_S, _MOST_PUT_OFF = 0.01, 3
 #: So that the table has dealt with a change before the pages do, and several changes make one round.
@@ -42,7 +52,7 @@ class Follower:
         self._viewer.offer(message)
 
 
-class Rounds:
+class PageUpdates:
     def __init__(self, is_busy: Callable[[], bool]) -> None:
         self._is_busy = is_busy
         self._followers: set[Follower] = set()
@@ -58,7 +68,7 @@ class Rounds:
         follower = Follower(viewer, state)
         follower.update()
         self._followers.add(follower)
-        self._task = self._task or asyncio.create_task(self._go_round())
+        self._task = self._task or start_task(UPDATES, self._go_round)
         try:
             yield follower
         finally:
@@ -84,3 +94,42 @@ class Rounds:
                 await self._give_way()
                 follower.update()
                 await asyncio.sleep(_BETWEEN_PAGES_S)
+
+
+class Lookups:
+    """Asks the scores one question at a time. An old answer stands until the new one has come."""
+
+    def __init__(self, changed: Callable[[], None]) -> None:
+        self._changed = changed
+        self._answers: dict[object, Any] = {}
+        self._asked: set[object] = set()
+        self._waiting: dict[object, Callable[[], Future[Any]]] = {}
+        self._task: asyncio.Task[None] | None = None
+
+    def get(self, key: object, ask: Callable[[], Future[T]]) -> T | None:
+        if key not in self._asked:
+            self._asked.add(key)
+            self._waiting[key] = ask
+            if self._task is None or self._task.done():
+                self._task = start_task(UPDATES, self._work)
+        return self._answers.get(key)
+
+    def outdate(self) -> None:
+        self._asked.clear()
+        self._changed()
+
+    def close(self) -> None:
+        if self._task:
+            self._task.cancel()
+
+    async def _work(self) -> None:
+        while self._waiting:
+            if len(self._answers) > _MOST_ANSWERS:
+                self._answers.clear()
+                self._asked = set(self._waiting)
+            key = next(iter(self._waiting))
+            # The table's own screens say what is wrong with the scores.
+            with suppress(UserError):
+                self._answers[key] = await asyncio.wrap_future(self._waiting.pop(key)())
+                self._changed()
+            await asyncio.sleep(_BETWEEN_QUESTIONS_S)
