@@ -19,6 +19,18 @@ def test_no_two_classes_have_one_name():
     assert {name: paths for name, paths in homes.items() if len(paths) > 1} == {}
 
 
+def test_nothing_goes_round_the_supervisor_by_a_method():
+    """Ruff bans the functions and classes that start a thread or a task, but cannot see an object's methods."""
+    ways = {"create_task", "run_in_executor", "loop_start"}
+    users = {
+        path.name
+        for path in SOURCE.rglob("*.py")
+        for node in ast.walk(ast.parse(path.read_text()))
+        if isinstance(node, ast.Attribute) and node.attr in ways
+    }
+    assert users == {"supervisor.py"}
+
+
 def imports(node):
     if isinstance(node, ast.Import):
         yield from (alias.name for alias in node.names)
