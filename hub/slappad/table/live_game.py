@@ -1,6 +1,7 @@
 """A game at the table: a match, tied to the hub's clock, the wired pads, the record and the sounds."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import count
 
 from slappad.config import Settings
@@ -27,6 +28,8 @@ from slappad.units import MS, earliest
 #: A won game whose record ends in this pause has not been claimed, and is not to be scored.
 UNCLAIMED = "Nobody is at the pads"
 _numbers = count(1)
+#: Every scene has the players, and they seldom change.
+_player = lru_cache(maxsize=64)(Player)
 
 
 class LiveGame:
@@ -96,7 +99,7 @@ class LiveGame:
     def players(self) -> tuple[Player, ...]:
         handicaps_ns, seat_help = self.game.handicaps_ns, self.game.seat_help
         return tuple(
-            Player(
+            _player(
                 self.header.names[seat],
                 seated.place,
                 seated.bot,
