@@ -11,7 +11,7 @@ from threading import Timer
 
 import pytest
 
-from slappad.app.relay import MOST_WAITING
+from slappad.app import MOST_WAITING
 from tests.pads.board.pretend import PretendBoard, wait_for
 
 SLAPPAD = [sys.executable, "-m", "slappad"]

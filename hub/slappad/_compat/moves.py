@@ -100,8 +100,6 @@ _RENAMED = {
     "loop.chores:Chores": "app.parts:Housekeeping",
     "loop.driver:Driver": "app.loop:HubLoop",
     "loop.plan:Plan": "app:RunOptions",
-    "loop.run:run": "_compat.arguments",
-    "loop.seating:open_table": "_compat.arguments",
     "pads.monitor:Doubted": "pads.monitor:InDoubt",
     "referee.signals:COLUMN_ROLES": "engine.roles",
     "referee.signals:MAIN_ROLES": "engine.roles",

@@ -8,21 +8,21 @@ from functools import partial
 from time import monotonic_ns
 from typing import TYPE_CHECKING
 
-from slappad.app import RunOptions
+from slappad.app import Relay, RunOptions
 from slappad.app.loop import HubLoop
 from slappad.app.party import PartyKeeper
-from slappad.app.relay import Relay
 from slappad.appliance.notify import Notifier
 from slappad.config import Settings
 from slappad.config.folder import data_folder
+from slappad.deprecated import old_keywords
 from slappad.microphone import Microphone
 from slappad.pads.source import Source
 from slappad.pads.watch import PadsChanged, PadWatch
 from slappad.plugins import GAMES
 from slappad.records.folder import RecordFolder
 from slappad.records.keeper import RecordKeeper
-from slappad.records.latest_story import latest_story
 from slappad.records.recovery import recover
+from slappad.records.story import latest_story
 from slappad.scores.keeper import ScoreKeeper
 from slappad.supervisor import OnFailure, Part, current_supervisor, start_task
 from slappad.table.clock import Clock
@@ -43,21 +43,22 @@ _RECORD_DELAY_S = 0.04
 HOUSEKEEPING = Part("Housekeeping", OnFailure.RESTART)
 
 
-def open_table(options: RunOptions, source: Source, driver: HubLoop, parts: AsyncExitStack) -> TableCore:
+@old_keywords(plan="options", driver="hub_loop")
+def open_table(options: RunOptions, source: Source, hub_loop: HubLoop, parts: AsyncExitStack) -> TableCore:
     settings, kiosk, folder = options.settings, options.lineup is None, data_folder(options.settings)
-    scores, announcers = _open_scores(settings, driver, parts)
+    scores, announcers = _open_scores(settings, hub_loop, parts)
     record_folder = RecordFolder(folder, round(settings.store.records_mb * 1_000_000))
     interrupted = recover(record_folder, scores, settings, kiosk)
     soon = partial(asyncio.get_running_loop().call_later, _RECORD_DELAY_S)
-    records = RecordKeeper(record_folder, scores, partial(driver.disk_fault, "records"), kiosk, soon=soon)
+    records = RecordKeeper(record_folder, scores, partial(hub_loop.disk_fault, "records"), kiosk, soon=soon)
     records.open()
     parts.callback(records.close)
-    driver.tell_story = partial(latest_story, records)
+    hub_loop.tell_story = partial(latest_story, records)
     clock = Clock(monotonic_ns())
     equipment = Equipment(settings.tv, "software" if source.software_stamps else "pin", _without_a_screen(options))
     if kiosk:
         host: Host = _open_kiosk(
-            Kiosk(settings, records, clock, equipment, options.seed), options, scores, driver, parts
+            Kiosk(settings, records, clock, equipment, options.seed), options, scores, hub_loop, parts
         )
     else:
         host = Host(settings, records, clock, equipment, options.seed, options.lineup)
@@ -77,19 +78,23 @@ def _log_failure(failure: GameFailed) -> None:
     logging.getLogger("slappad").error("%s It is set aside, with no score.", failure, exc_info=failure.raised)
 
 
-def _open_kiosk(kiosk: Kiosk, options: RunOptions, scores: ScoreKeeper, driver: HubLoop, parts: AsyncExitStack) -> Host:
+def _open_kiosk(
+    kiosk: Kiosk, options: RunOptions, scores: ScoreKeeper, hub_loop: HubLoop, parts: AsyncExitStack
+) -> Host:
     kiosk.scorebook = scores
-    keeper = PartyKeeper(kiosk, scores, driver, asyncio.get_running_loop(), data_folder(options.settings), options.web)
+    keeper = PartyKeeper(
+        kiosk, scores, hub_loop, asyncio.get_running_loop(), data_folder(options.settings), options.web
+    )
     parts.callback(keeper.close)
-    kiosk.watchers.append(driver.wake)
+    kiosk.watchers.append(hub_loop.wake)
     if options.web:
-        driver.party, kiosk.new_pin = keeper.party, keeper.party.keys.panel_pin
+        hub_loop.party, kiosk.new_pin = keeper.party, keeper.party.keys.panel_pin
     return kiosk
 
 
-def _open_scores(settings: Settings, driver: HubLoop, parts: AsyncExitStack) -> tuple[ScoreKeeper, list[Listener]]:
+def _open_scores(settings: Settings, hub_loop: HubLoop, parts: AsyncExitStack) -> tuple[ScoreKeeper, list[Listener]]:
     """With a broker, the scores are shared, and there is a listener that tells it of each game."""
-    arguments = data_folder(settings), driver.new_scores, partial(driver.disk_fault, "scores")
+    arguments = data_folder(settings), hub_loop.new_scores, partial(hub_loop.disk_fault, "scores")
     scores: ScoreKeeper
     announcers: list[Listener] = []
     if settings.mqtt.broker:
@@ -113,17 +118,18 @@ def _without_a_screen(options: RunOptions) -> NoScreen | None:
 class Housekeeping:
     """Once a second: shows which parts have failed, feeds the watchdog, and minds the devices and TV address."""
 
+    @old_keywords(driver="hub_loop")
     def __init__(
         self,
         table: TableCore,
-        driver: HubLoop,
+        hub_loop: HubLoop,
         web: "Web | None",
         tell_systemd: bool = True,
         watch: PadWatch | None = None,
     ) -> None:
         self._watch = watch
         self._table = table
-        self._driver = driver
+        self._hub_loop = hub_loop
         self._web = web
         self._notifier = Notifier(enabled=tell_systemd)
         self._microphone: Microphone | None = None
@@ -136,7 +142,7 @@ class Housekeeping:
         self._task = start_task(HOUSEKEEPING, self._go_round)
 
     def close(self) -> None:
-        if not isinstance(self._driver.error, PadsChanged):
+        if not isinstance(self._hub_loop.error, PadsChanged):
             self._notifier.stopping()
         if self._task:
             self._task.cancel()
@@ -156,21 +162,23 @@ class Housekeeping:
         for part, notice in self._supervisor.notices.items():
             self._table.notify(part, notice)
         # The watchdog is fed only by a loop that can still judge.
-        self._driver.turn()
+        self._hub_loop.turn()
         if self._supervisor.needed_parts_live:
             self._notifier.feed()
 
     def _mind_pads(self) -> None:
         table = self._table
         if self._watch and self._watch.has_changed(monotonic_ns(), table.equipment.outage, bool(table.host.live_game)):
-            self._driver.fail(PadsChanged())
+            self._hub_loop.fail(PadsChanged())
 
     def _mind_microphone(self) -> None:
         table, settings, live_game = self._table, self._table.settings, self._table.host.live_game
         rules = [live_game.game.rules] if live_game else [settings.rules(game) for game in GAMES]
         wanted = any(each.wants_shouts for each in rules)
-        fault = self._driver.microphone_fault
+        fault = self._hub_loop.microphone_fault
         table.notify("microphone", fault.notice if fault and wanted else None)
         if wanted and self._microphone is None:
-            self._microphone = Microphone(settings.sound.microphone, self._driver.shout, self._driver.microphone_report)
+            self._microphone = Microphone(
+                settings.sound.microphone, self._hub_loop.shout, self._hub_loop.microphone_report
+            )
             self._microphone.open()

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from slappad.app.relay import Relay
+from slappad.app import Relay
 from slappad.errors import UserError
 from slappad.table.news import Dropped, News, as_json
 

@@ -10,7 +10,7 @@ from math import isnan
 from threading import TIMEOUT_MAX
 from typing import TYPE_CHECKING, Generic, Protocol, Self, TypeVar
 
-from slappad.app.relay import MOST_WAITING, Relay
+from slappad.app import MOST_WAITING, Relay
 from slappad.errors import PartFailed, UserError
 from slappad.pads.loop import SourceLoop
 from slappad.schema import quote, suggest

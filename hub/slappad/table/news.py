@@ -37,7 +37,7 @@ class Dropped:
 
 
 News = GameStarted | Hit | Event | GameResult | GameEnded
-#: The table calls it in mid-play. One that might raise or stall goes behind an `app.relay.Relay`.
+#: The table calls it in mid-play. One that might raise or stall goes behind an `app.Relay`.
 Listener = Callable[[News], object]
 
 
