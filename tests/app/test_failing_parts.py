@@ -122,9 +122,10 @@ def test_a_worker_that_is_killed_is_told_of_once_and_carries_on(hub, caplog, nam
 @pytest.mark.parametrize("name", TASKS)
 def test_a_task_that_is_killed_is_told_of_and_starts_again(hub, caplog, name):
     task = hub.kill_task(name)
-    wait_for(lambda: failures(caplog))
+    wait_for(lambda: name in failures(caplog))
     hub.still_plays()
-    assert (failures(caplog), task.done()) == ([name], False)
+    # The timer of a sleep that was cut short this way may fail too.
+    assert (failures(caplog).count(name), task.done()) == (1, False)
 
 
 def test_a_call_on_the_event_loop_that_keeps_failing_is_told_of_once(hub, caplog):
