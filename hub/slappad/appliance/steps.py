@@ -364,7 +364,7 @@ class Files(Step):
         return [path for path in self.paths if path.suffix == ".service"]
 
 
-class Rules(Files):
+class Permissions(Files):
     paths = (RULE_PATH, POLKIT_PATH)
     undoing = f"Remove {RULE_PATH} and {POLKIT_PATH}"
 
@@ -416,7 +416,7 @@ class Hotspot(Files):
         return job.machine.read(WIFI_PATH) or f"slappad-{10 + secrets.randbelow(90)}\n{password}\n"
 
 
-class Kiosk(Files):
+class KioskUnit(Files):
     paths = (UNIT_PATH,)
     undoing = f"Stop the kiosk, and remove {UNIT_PATH}"
 
@@ -469,4 +469,4 @@ class Tv(Files):
 
 
 PROGRAM = Program()
-STEPS = (Packages(), PROGRAM, Groups(), Rules(), Bus(), Home(), Hotspot(), Kiosk(), Tv())
+STEPS = (Packages(), PROGRAM, Groups(), Permissions(), Bus(), Home(), Hotspot(), KioskUnit(), Tv())
