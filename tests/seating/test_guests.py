@@ -4,8 +4,7 @@ import pytest
 
 from slappad import GameResult, UserError
 from slappad.names import guest_name
-from slappad.seating import Seating
-from slappad.seating.value import MOST_PHONES, MOST_QUEUED
+from slappad.seating.value import MOST_PHONES, MOST_QUEUED, Seating
 from tests.seating.party import NAMED, SHORT, called, earlier_game, playing, queue, results, sit, told, waiting
 from tests.table.evening import labels, names, prompted, seated, won
 

@@ -16,7 +16,7 @@ from slappad.saved import Saver, read_saved
 from slappad.schema import Model, Name
 from slappad.scores.keeper import ScoreKeeper
 from slappad.scores.night import Moment, SameNight, same_night
-from slappad.seating import Note, Seating, Told
+from slappad.seating.value import Note, Seating, Told
 from slappad.table.hosts.kiosk import Kiosk
 from slappad.units import SECOND
 from slappad.web.party import Party

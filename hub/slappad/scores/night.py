@@ -12,7 +12,7 @@ from enum import Enum, auto
 from functools import cache
 from pathlib import Path
 
-from slappad.seating import NIGHT_GAP_S
+from slappad.seating.value import NIGHT_GAP_S
 
 GAP_S = NIGHT_GAP_S
 JUMP_S = 60

@@ -15,7 +15,7 @@ from enum import Enum, StrEnum, auto
 from typing import NamedTuple
 
 
-class State(StrEnum):
+class PlaceState(StrEnum):
     EMPTY = "empty"
     #: Kept for a guest from the queue, or for a finalist.
     CALLED = "called"
@@ -24,6 +24,9 @@ class State(StrEnum):
     PLAYING = "playing"
     #: Kept for whoever has just played here, while a rematch is on offer.
     HELD = "held"
+
+
+EMPTY, CALLED, READY, PLAYING, HELD = PlaceState
 
 
 class On(Enum):
@@ -45,35 +48,35 @@ class On(Enum):
 
 #: What is not here changes nothing.
 TRANSITIONS = {
-    (State.EMPTY, On.SLAP): State.READY,
-    (State.EMPTY, On.CALL): State.CALLED,
-    (State.CALLED, On.SLAP): State.READY,
-    (State.CALLED, On.CALL_ENDS): State.EMPTY,
-    (State.CALLED, On.LEAVE): State.EMPTY,
-    (State.READY, On.DEAL): State.PLAYING,
-    (State.READY, On.BOOKING_LAPSES): State.EMPTY,
-    (State.READY, On.LEAVE): State.EMPTY,
-    (State.PLAYING, On.RESULT): State.HELD,
-    (State.PLAYING, On.DROP): State.EMPTY,
-    (State.PLAYING, On.LEAVE): State.PLAYING,
-    (State.HELD, On.SLAP): State.READY,
-    (State.HELD, On.OFFER_ENDS): State.EMPTY,
-    (State.HELD, On.LEAVE): State.EMPTY,
+    (EMPTY, On.SLAP): READY,
+    (EMPTY, On.CALL): CALLED,
+    (CALLED, On.SLAP): READY,
+    (CALLED, On.CALL_ENDS): EMPTY,
+    (CALLED, On.LEAVE): EMPTY,
+    (READY, On.DEAL): PLAYING,
+    (READY, On.BOOKING_LAPSES): EMPTY,
+    (READY, On.LEAVE): EMPTY,
+    (PLAYING, On.RESULT): HELD,
+    (PLAYING, On.DROP): EMPTY,
+    (PLAYING, On.LEAVE): PLAYING,
+    (HELD, On.SLAP): READY,
+    (HELD, On.OFFER_ENDS): EMPTY,
+    (HELD, On.LEAVE): EMPTY,
 }
 
 
-class Claim(NamedTuple):
+class PhoneClaim(NamedTuple):
     guest: int
     until_ns: int
 
 
 @dataclass(frozen=True, slots=True)
 class Place:
-    state: State = State.EMPTY
+    state: PlaceState = EMPTY
     #: None for a stranger, who has only slapped.
     guest: int | None = None
     games_in_a_row: int = 0
-    claim: Claim | None = None
+    claim: PhoneClaim | None = None
     leaving: bool = False
 
     def after(self, event: On, guest: int | None = None) -> "Place":
@@ -81,10 +84,10 @@ class Place:
         state = TRANSITIONS.get((self.state, event))
         if state is None:
             return self
-        if event is On.LEAVE and state is State.PLAYING:
+        if event is On.LEAVE and state is PLAYING:
             return replace(self, leaving=True)
-        if state is State.EMPTY or self.leaving:
+        if state is EMPTY or self.leaving:
             return Place()
-        guest = guest if self.state is State.EMPTY else self.guest
-        claim = self.claim if state is State.CALLED else None
+        guest = guest if self.state is EMPTY else self.guest
+        claim = self.claim if state is CALLED else None
         return Place(state, guest, self.games_in_a_row + (event is On.DEAL), claim)

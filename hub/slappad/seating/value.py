@@ -9,7 +9,7 @@ from typing import NamedTuple
 from slappad.errors import UserError
 from slappad.names import guest_name, person
 from slappad.schema import Name
-from slappad.seating.places import Claim, On, Place, State
+from slappad.seating.places import CALLED, EMPTY, HELD, PLAYING, READY, On, PhoneClaim, Place, PlaceState
 from slappad.units import SECOND
 
 #: With nothing happening for this long, a night is over: its scores, and its guests.
@@ -53,7 +53,7 @@ class Note(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Deal:
+class LatestDeal:
     id: str = ""
     #: Who was dealt to at each place, whatever has become of the place since.
     guests: Mapping[int, int | None] = field(default_factory=dict)
@@ -71,7 +71,7 @@ class Seating:
     queue: tuple[int, ...] = ()
     final: tuple[int, ...] = ()
     #: The latest.
-    deal: Deal = field(default_factory=Deal)
+    deal: LatestDeal = field(default_factory=LatestDeal)
     #: Rounds of calls since then.
     calls: int = 0
     #: By phone, until it next asks for something.
@@ -88,7 +88,7 @@ class Seating:
 
     # Questions
 
-    def at(self, *states: State) -> list[int]:
+    def at(self, *states: PlaceState) -> list[int]:
         return [number for number, place in self.places.items() if place.state in states]
 
     def named(self, name: str) -> Guest | None:
@@ -115,34 +115,34 @@ class Seating:
     @cached_property
     def waiting(self) -> tuple[int, ...]:
         """The queue, without those who are in for the next deal."""
-        ready = {self.places[number].guest for number in self.at(State.READY)}
+        ready = {self.places[number].guest for number in self.at(READY)}
         return tuple(guest for guest in self.queue if guest not in ready)
 
     @property
     def is_wanted(self) -> bool:
         """Someone is waiting for a game. Last week's queue is not."""
-        return bool(self.at(State.READY) or (not self.in_doubt and (self.queue or self.final)))
+        return bool(self.at(READY) or (not self.in_doubt and (self.queue or self.final)))
 
     @property
     def has_room_for_final(self) -> bool:
         """If not, those who are in already play first."""
-        others = [number for number in self.at(State.READY) if self.places[number].guest not in self.final]
+        others = [number for number in self.at(READY) if self.places[number].guest not in self.final]
         return 0 < len(self.final) <= len(self.places) - len(others)
 
     def can_claim(self, guest: int, number: int) -> bool:
         place, own = self.places.get(number), self.place_of(guest)
-        if own and self.places[own].state in (State.CALLED, State.PLAYING):
-            return own == number and self.places[own].state is State.CALLED
+        if own and self.places[own].state in (CALLED, PLAYING):
+            return own == number and self.places[own].state is CALLED
         if place is None or (place.claim and place.claim.guest != guest):
             return False
         if self._is_asked_who_won(number):
             return guest not in self.deal.guests.values()
-        free = sum(not self.places[each].claim for each in self.at(State.EMPTY))
+        free = sum(not self.places[each].claim for each in self.at(EMPTY))
         is_next = bool(self.claim_of(guest)) or free > self._ahead_of(guest)
-        return place.state is State.EMPTY and is_next and not self._holds_up_final(number, guest)
+        return place.state is EMPTY and is_next and not self._holds_up_final(number, guest)
 
     def can_seat_at(self, number: int) -> bool:
-        return number in self.at(State.EMPTY, State.READY) and not self.places[number].guest
+        return number in self.at(EMPTY, READY) and not self.places[number].guest
 
     # From a phone
 
@@ -163,7 +163,7 @@ class Seating:
         if not self.can_claim(guest, number):
             raise UserError("That place is taken just now. Choose another, or join the queue.")
         seating = self._drop_claim(guest)
-        return seating._with_place(number, replace(self.places[number], claim=Claim(guest, now_ns + CLAIM_NS)))
+        return seating._with_place(number, replace(self.places[number], claim=PhoneClaim(guest, now_ns + CLAIM_NS)))
 
     def join_queue(self, name: str) -> "Seating":
         """The host can do this too, for a guest with no phone."""
@@ -179,7 +179,7 @@ class Seating:
     def leave(self, guest: int) -> "Seating":
         """Getting up after a game is not giving up the final."""
         own = self.place_of(guest)
-        stays_in_final = own in self.at(State.PLAYING, State.HELD)
+        stays_in_final = own in self.at(PLAYING, HELD)
         return self._withdraw(guest, stays_in_final)
 
     def cancel_claim(self, guest: int) -> "Seating":
@@ -196,7 +196,7 @@ class Seating:
     def seat(self, name: str, number: int) -> "Seating":
         """At an Empty place, or at one where a stranger has slapped."""
         seating, guest = self._enter(name)
-        if self.place_of(guest) in self.at(State.PLAYING):
+        if self.place_of(guest) in self.at(PLAYING):
             raise UserError(f"{name} is playing just now.")
         if not self.can_seat_at(number):
             raise UserError("That place is taken just now. Choose another, or use the queue.")
@@ -237,7 +237,7 @@ class Seating:
             return seating
         if other is None or other is guest:
             return seating._with_guest(replace(guest, name=new))._tell([guest.id], Told.RENAMED, new)
-        if {guest.id, other.id} <= {self.places[number].guest for number in self.at(State.PLAYING)}:
+        if {guest.id, other.id} <= {self.places[number].guest for number in self.at(PLAYING)}:
             raise UserError(f"{guest.name} and {other.name} are playing each other. Merge them after the game.")
         return seating._merge(guest, other)
 
@@ -251,7 +251,7 @@ class Seating:
 
     def clear_table(self) -> "Seating":
         """Whoever is in the queue or the final will be called again."""
-        booked = {self.places[number].guest for number in self.at(State.READY)} - {*self.queue, *self.final}
+        booked = {self.places[number].guest for number in self.at(READY)} - {*self.queue, *self.final}
         return self.dropped()._all(On.LEAVE)._tell(booked, Told.REMOVED)
 
     def keep_night(self) -> "Seating":
@@ -263,8 +263,8 @@ class Seating:
         for guest in self.guests.values():
             if guest.in_doubt or not (seating.place_of(guest.id) or seating.claim_of(guest.id)):
                 # Last week's guest did not make the slap that took their place.
-                if (own := seating.place_of(guest.id)) and seating.places[own].state is State.READY:
-                    seating = seating._with_place(own, Place(State.READY))
+                if (own := seating.place_of(guest.id)) and seating.places[own].state is READY:
+                    seating = seating._with_place(own, Place(READY))
                 seating = seating._withdraw(guest.id)._with_guest(replace(guest, phone=None))
         lasting = {phone: note for phone, note in self.notes.items() if note.name or not self.with_phone(phone)}
         deal = replace(self.deal, unnamed=None) if self.in_doubt else self.deal
@@ -275,12 +275,12 @@ class Seating:
     def slap(self, number: int) -> "Seating":
         """It changes nothing at a place that is kept for someone else."""
         place = self.places[number]
-        guest = place.claim.guest if place.claim and place.state is State.EMPTY else place.guest
-        if place.state is State.CALLED:
+        guest = place.claim.guest if place.claim and place.state is EMPTY else place.guest
+        if place.state is CALLED:
             # A phone that is in its owner's hand says that the slap is theirs.
             is_theirs = place.claim or guest in self.final or not self.guests[guest or 0].phone
             return self._on(On.SLAP, [number]) if is_theirs else self
-        if place.state not in (State.EMPTY, State.HELD) or self._holds_up_final(number, guest):
+        if place.state not in (EMPTY, HELD) or self._holds_up_final(number, guest):
             return self
         return self._sit(guest, number) if guest else self._on(On.SLAP, [number])
 
@@ -292,8 +292,8 @@ class Seating:
             return self._call_final(labels) if self.has_room_for_final else self
         callable_ = [guest for guest in self.queue if not self.place_of(guest)] if self.calls < MOST_CALLS else []
         # Losers give way, the longest there first, until half of the table is new. The rest is for those with no phone.
-        theirs = [n for n, place in self.places.items() if place.guest in self.queue and place.state is not State.HELD]
-        empty = [n for n in self.at(State.EMPTY) if not (claim := self.places[n].claim) or claim.guest in callable_]
+        theirs = [n for n, place in self.places.items() if place.guest in self.queue and place.state is not HELD]
+        empty = [n for n in self.at(EMPTY) if not (claim := self.places[n].claim) or claim.guest in callable_]
         needed = min(len(callable_), (len(self.places) + 1) // 2 - len(theirs)) - len(empty)
         losers = [number for number in self._may_give_way() if number != self.deal.winner or len(self.places) == 1]
         losers = losers[: max(0, needed)]
@@ -301,7 +301,7 @@ class Seating:
 
     def calls_over(self) -> "Seating":
         """Whoever has not come is out of the final, or else loses their turn."""
-        absent = [guest for number in self.at(State.CALLED) if (guest := self.places[number].guest)]
+        absent = [guest for number in self.at(CALLED) if (guest := self.places[number].guest)]
         seating = self._all(On.CALL_ENDS)
         if not self.final:
             queue = tuple(guest for guest in self.queue if guest not in absent)
@@ -315,7 +315,7 @@ class Seating:
 
     def nobody_came(self) -> "Seating":
         """The table is idle, so the calls can begin again."""
-        return replace(self.offer_over(), calls=0, deal=Deal(self.deal.id))
+        return replace(self.offer_over(), calls=0, deal=LatestDeal(self.deal.id))
 
     def dealt(self, game_id: str, names: Mapping[int, str | None]) -> "Seating":
         """To these places. The names, or None for strangers, decide only if a page or a record made the line-up."""
@@ -334,13 +334,13 @@ class Seating:
         phones = {seating.guests[guest].phone for guest in guests.values() if guest}
         notes = {phone: note for phone, note in seating.notes.items() if phone not in phones}
         notes |= {p: Note(Told.RENAMED, note.name) for p, note in seating.notes.items() if p in phones and note.name}
-        return replace(seating, queue=queue, deal=Deal(game_id, guests), calls=0, notes=notes)
+        return replace(seating, queue=queue, deal=LatestDeal(game_id, guests), calls=0, notes=notes)
 
     def final_begins(self) -> "Seating":
         return replace(self, final=())
 
     def result(self, winner: int | None = None, unnamed: int | None = None) -> "Seating":
-        if not self.at(State.PLAYING):
+        if not self.at(PLAYING):
             return self
         return replace(self._all(On.RESULT), deal=replace(self.deal, winner=winner, unnamed=unnamed))
 
@@ -349,7 +349,7 @@ class Seating:
 
     def bookings_lapse(self, but: Collection[int] = ()) -> "Seating":
         """A guest with a name is called instead, ahead of the queue."""
-        lapsed = [number for number in self.at(State.READY) if number not in but]
+        lapsed = [number for number in self.at(READY) if number not in but]
         guests = [guest for number in lapsed if (guest := self.places[number].guest) and guest not in self.final]
         return replace(self._on(On.BOOKING_LAPSES, lapsed), queue=(*dict.fromkeys((*guests, *self.queue)),))
 
@@ -369,7 +369,7 @@ class Seating:
         """A claim runs out, unless it answers a call, which has a clock of its own."""
         seating = self
         for place in self.places.values():
-            if place.claim and place.claim.until_ns <= now_ns and place.state is not State.CALLED:
+            if place.claim and place.claim.until_ns <= now_ns and place.state is not CALLED:
                 seating = seating._drop_claim(place.claim.guest)._tell([place.claim.guest], Told.NO_SLAP)
         return seating
 
@@ -377,14 +377,14 @@ class Seating:
         """As read from the disk, at a table that may have been rewired. In doubt, it takes a slap to be in again."""
         kept = {number: self.places.get(number, Place()) for number in range(1, places + 1)}
         for number, place in kept.items():
-            place = replace(place, claim=place.claim and Claim(place.claim.guest, now_ns + CLAIM_NS))
+            place = replace(place, claim=place.claim and PhoneClaim(place.claim.guest, now_ns + CLAIM_NS))
             if in_doubt:
                 place = replace(place.after(On.CALL_ENDS), claim=None)
-                place = replace(place, state=State.HELD) if place.state is State.READY else place
+                place = replace(place, state=HELD) if place.state is READY else place
             kept[number] = place
         guests = {key: replace(guest, in_doubt=in_doubt) for key, guest in self.guests.items()}
         final = self.final[:places] if places > 1 else ()
-        deal = self.deal if self.deal.guests.keys() <= kept.keys() else Deal()
+        deal = self.deal if self.deal.guests.keys() <= kept.keys() else LatestDeal()
         doubt = in_doubt and bool(guests)
         return replace(self, places=kept, guests=guests, final=final, deal=deal, in_doubt=doubt)
 
@@ -418,14 +418,14 @@ class Seating:
         return len(set(ahead) - placed)
 
     def _holds_up_final(self, number: int, guest: int | None) -> bool:
-        taken = self._with_place(number, Place(State.READY, guest)) if self.final and not self.in_doubt else self
+        taken = self._with_place(number, Place(READY, guest)) if self.final and not self.in_doubt else self
         return self.has_room_for_final and not taken.has_room_for_final
 
     def _is_asked_who_won(self, number: int) -> bool:
-        return bool(self.deal.unnamed) and number == self.deal.winner and self.places[number].state is State.HELD
+        return bool(self.deal.unnamed) and number == self.deal.winner and self.places[number].state is HELD
 
     def _may_give_way(self) -> list[int]:
-        held = [number for number in self.at(State.HELD) if not self._is_asked_who_won(number)]
+        held = [number for number in self.at(HELD) if not self._is_asked_who_won(number)]
         return sorted(held, key=lambda number: -self.places[number].games_in_a_row)
 
     def _give_way(self, numbers: Collection[int]) -> "Seating":
@@ -446,20 +446,20 @@ class Seating:
     def _call_final(self, labels: Sequence[str]) -> "Seating":
         """Finalists who have just played keep their places. Other players give way, as far as there is need."""
         seating = self
-        for number in self.at(State.HELD):
+        for number in self.at(HELD):
             if (guest := self.places[number].guest) in self.final:
                 seating = seating._on(On.OFFER_ENDS, [number])._drop_claim(guest)._on(On.CALL, [number], guest)
         for number, own in enumerate(map(self.named, labels), 1):
-            if own and own.id in self.final and not seating.place_of(own.id) and number in seating.at(State.EMPTY):
+            if own and own.id in self.final and not seating.place_of(own.id) and number in seating.at(EMPTY):
                 seating = seating._call([own.id], [number])
         absent = [guest for guest in self.final if not seating.place_of(guest)]
-        empty = sorted(seating.at(State.EMPTY), key=lambda number: bool(self.places[number].claim))[: len(absent)]
+        empty = sorted(seating.at(EMPTY), key=lambda number: bool(self.places[number].claim))[: len(absent)]
         needed = seating._may_give_way()[: len(absent) - len(empty)]
         return seating._give_way(needed)._call(absent, [*empty, *needed])
 
     def _set_final(self, final: Collection[int]) -> "Seating":
         final = (*dict.fromkeys(final),) if len(set(final)) > 1 else ()
-        cancelled = [n for n in self.at(State.CALLED) if self.places[n].guest not in final]
+        cancelled = [n for n in self.at(CALLED) if self.places[n].guest not in final]
         seating = self._on(On.CALL_ENDS, cancelled) if final or self.final else self
         return replace(seating, final=final)._tell([] if final else self.final, Told.FINAL_OFF)
 
@@ -480,7 +480,7 @@ class Seating:
         def same(each: int) -> int:
             return into.id if each == guest.id else each
 
-        order = (State.HELD, State.CALLED, State.READY, State.PLAYING)
+        order = (HELD, CALLED, READY, PLAYING)
         both = [number for each in (guest, into) if (number := self.place_of(each.id))]
         both.sort(key=lambda number: order.index(self.places[number].state))
         seating = self._drop_claim(guest.id)._on(On.LEAVE, both[:-1])

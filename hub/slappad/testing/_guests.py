@@ -18,7 +18,7 @@ def skill_of(guest: str | float) -> Skill:
     return SKILLS[BotLevel(str(guest))]
 
 
-class Guest:
+class StandIn:
     """Its bot lives on the game's clock, which began at `origin_ns` on the loop's."""
 
     def __init__(self, bot: Bot, loop: VirtualLoop, hit: Callable[[Pad], None]) -> None:

@@ -35,7 +35,7 @@ from slappad.table.screens import Screen
 from slappad.testing._checks import as_ns, check_event_name, one_of
 from slappad.testing._clock import VirtualLoop
 from slappad.testing._disk import Disk
-from slappad.testing._guests import Guest, skill_of
+from slappad.testing._guests import StandIn, skill_of
 from slappad.testing._parts import Notebook, VirtualPads, VirtualScreen
 from slappad.testing._wiring import arrange
 from slappad.units import MS, SECOND, from_ms
@@ -140,7 +140,7 @@ class VirtualTable:
         self._pads = VirtualPads(loop, from_ms(settings.pads.hold_back_ms))
         self._screen = VirtualScreen(loop, driver, self._lag_ns)
         self._live_game: LiveGame | None = None
-        self._guests: dict[tuple[int, str | float], Guest] = {}
+        self._guests: dict[tuple[int, str | float], StandIn] = {}
         self._closed = self._running = False
         self._disk = disk = Disk(self._folder, driver, lineup is None, calendar) if self._folder else None
         self._journal = Notebook(disk.records if disk else None, lineup is None)
@@ -490,7 +490,7 @@ class VirtualTable:
         self._pads.send(self._hands.hit(pad, self._loop.now_ns, self._contacts, as_ns("held_ms", held_ms)))
         return self.wait(then_ms)
 
-    def _guest(self, live_game: LiveGame, seat: int, guest: str | float) -> Guest:
+    def _guest(self, live_game: LiveGame, seat: int, guest: str | float) -> StandIn:
         """The same one throughout a game, so that it remembers what it was about to do."""
 
         def hit(pad: Pad) -> None:
@@ -502,5 +502,5 @@ class VirtualTable:
         skill, wiring = skill_of(guest), {pad: wired for wired, pad in live_game.pads.items()}
         if (seat, guest) not in self._guests:
             bot = live_game.game.bot(seat, skill, Chance(live_game.header.seed, f"guest {seat}"))
-            self._guests[seat, guest] = Guest(bot, self._loop, hit)
+            self._guests[seat, guest] = StandIn(bot, self._loop, hit)
         return self._guests[seat, guest]

@@ -13,7 +13,8 @@ from slappad.engine.events import Cue, Event
 from slappad.errors import UserError
 from slappad.names import person
 from slappad.referee.signals import Hit, WiredPad
-from slappad.seating import NIGHT_GAP_S, Seating, State
+from slappad.seating.places import CALLED, HELD, PLAYING, READY
+from slappad.seating.value import NIGHT_GAP_S, Seating
 from slappad.table.clock import Clock
 from slappad.table.commands import SeatChoice, Start
 from slappad.table.equipment import Equipment
@@ -92,7 +93,7 @@ class Kiosk(Host):
         """What every scene needs is worked out here, once."""
         self._seating = seating = seating.hide(self._hidden).tidied()
         self._ready.clear()
-        self._ready.update(seating.at(State.READY))
+        self._ready.update(seating.at(READY))
         places = zip(super().at_places(), seating.places.items(), strict=True)
         self._at_places = tuple(replace(each, name=self._name(number, at.guest)) for each, (number, at) in places)
         self._dealt_to = {number: self._name(number, guest) for number, guest in seating.deal.guests.items()}
@@ -159,8 +160,8 @@ class Kiosk(Host):
         place = self._seating.places[number]
         if not hit.ghost:
             self.heard_ns = self._slapped_ns[number] = hit.ns
-        is_claimed = place.claim and place.state is not State.HELD
-        if not hit.ghost and place.state is not State.PLAYING and (is_claimed or not stage.heeds(number)):
+        is_claimed = place.claim and place.state is not HELD
+        if not hit.ghost and place.state is not PLAYING and (is_claimed or not stage.heeds(number)):
             self._book(number, stage)
         else:
             super().pass_on(hit, stage)
@@ -173,7 +174,7 @@ class Kiosk(Host):
             seating = replace(seating, muted=muted)
         if now_ns - self.heard_ns >= NIGHT_GAP_S * SECOND:
             seating, self.heard_ns = seating.new_night(), now_ns
-        if live_game and (winner := live_game.game.winner) and not live_game.unscored and seating.at(State.PLAYING):
+        if live_game and (winner := live_game.game.winner) and not live_game.unscored and seating.at(PLAYING):
             seated = live_game.header.seated[winner]
             to_ask = seated.stranger and self.settings.kiosk.guest_names and live_game.header.kind.HAS_SCORES
             seating = seating.result(seated.place, winner if to_ask else None).call(self.settings.names)
@@ -202,7 +203,7 @@ class Kiosk(Host):
         self.seating = self.seating.result()
         yield from self._show_pin()
         while True:
-            if not (self.seating.is_wanted or (self.seating.at(State.HELD) and not self.seating.in_doubt)):
+            if not (self.seating.is_wanted or (self.seating.at(HELD) and not self.seating.in_doubt)):
                 yield from self._attract()
             yield from self._ask_about_night()
             yield from self._name_winner()
@@ -271,19 +272,19 @@ class Kiosk(Host):
         is_open = True
         while True:
             self.seating = before = self.seating.call(self.settings.names)
-            if not (before.at(State.CALLED) or before.has_room_for_final):
+            if not (before.at(CALLED) or before.has_room_for_final):
                 break
             yield self._calling(before.final)
             if self.seating.final != before.final:
                 continue
-            is_open = bool(self.seating.at(State.CALLED)) or not self._ready
+            is_open = bool(self.seating.at(CALLED)) or not self._ready
             self.seating = after = self.seating.calls_over()
             finalists = [number for number in sorted(self._ready) if after.places[number].guest in after.final]
             if finalists and len(finalists) == len(after.final):
                 return finalists
             self.seating = after if before.final else after.offer_over()
         if is_open:
-            held = self.seating.at(State.HELD)
+            held = self.seating.at(HELD)
             seconds = _REJOIN_S if last or self.seating.calls else _REMATCH_S if held else self.settings.kiosk.join_s
             everyone = set(last.places if last and not self.seating.calls else self.seating.places)
             yield Joining(self.clock, seconds, self._ready, lambda: self._ready >= everyone, self._join_screen)
@@ -294,7 +295,7 @@ class Kiosk(Host):
         earliest_ns = self.clock.now_ns + (0 if final else _SHORTEST_CALL_NS)
 
         def all_in() -> bool:
-            return self.seating.final != final or not (self.seating.at(State.CALLED) or self.clock.now_ns < earliest_ns)
+            return self.seating.final != final or not (self.seating.at(CALLED) or self.clock.now_ns < earliest_ns)
 
         return Joining(self.clock, _FINAL_S if final else _CALL_S, self._ready, all_in, self._join_screen)
 
@@ -302,7 +303,7 @@ class Kiosk(Host):
         seating, labels = self.seating, self.settings.names if self.settings.kiosk.guest_names else ()
         if seating.has_room_for_final and (kept := sorted(filter(None, map(seating.place_of, seating.final)))):
             return Join(joined, seconds, "The final", tuple(kept), labels, "Slap your pad")
-        if kept := seating.at(State.CALLED):
+        if kept := seating.at(CALLED):
             by_phone = any(seating.guests[seating.places[number].guest or 0].phone for number in kept)
             prompt = "Tap your phone, then slap" if by_phone else "Slap your pad"
             return Join(joined, seconds, "Up next", tuple(kept), labels, prompt)
@@ -330,7 +331,7 @@ class Kiosk(Host):
         live_game, header = super()._go_live(match, history), match.header
         live_game.deserted_ns = _DESERTED_NS
         lineup, game_id = lineup_of(header), header.live.id if header.live else ""
-        if self.seating.deal.id != game_id or set(self.seating.at(State.PLAYING)) != live_game.places:
+        if self.seating.deal.id != game_id or set(self.seating.at(PLAYING)) != live_game.places:
             people = (seat for seat in lineup.seats if not seat.bot)
             names = {seat.place: None if seat.stranger else seat.name for seat in people if seat.place}
             self.seating = self.seating.dealt(game_id, names)
@@ -415,7 +416,7 @@ class Kiosk(Host):
             return
         self._answered_ns[place], seating = now_ns, self._seating
         if place not in self._ready:
-            stage.reply = Reply(place, Answer.KEPT if place in seating.at(State.CALLED) else Answer.FINAL_FIRST)
+            stage.reply = Reply(place, Answer.KEPT if place in seating.at(CALLED) else Answer.FINAL_FIRST)
         elif self.live_game or stage.players() or (seating.final and seating.places[place].guest not in seating.final):
             stage.reply = Reply(place, Answer.BOOKED)
         elif not isinstance(stage, Joining):
@@ -447,7 +448,7 @@ class Kiosk(Host):
             if seat.bot or (seat.name and not seat.stranger):
                 return seat
             place = seat.place or number
-            guest = None if place in seating.at(State.CALLED) else seating.places[place].guest
+            guest = None if place in seating.at(CALLED) else seating.places[place].guest
             guest = guest if guest and person(seating.guests[guest].name) not in given else None
             guest = None if seating.places[place].leaving else guest
             name = self._name(place, guest, given)

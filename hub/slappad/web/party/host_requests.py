@@ -10,7 +10,7 @@ from slappad.errors import UserError
 from slappad.names import guest_name, person
 from slappad.outputs import HubControls
 from slappad.schema import Model, Name
-from slappad.seating import State
+from slappad.seating.places import CALLED
 from slappad.table.commands import Action
 from slappad.table.hosts.kiosk import Kiosk
 from slappad.web.party import Party
@@ -63,8 +63,8 @@ def host_view(party: Party) -> dict[str, object]:
     if live_game := kiosk.live_game:
         players = [player.name for player in kiosk.as_named(live_game.players)]
         game = {"id": seating.deal.id, "title": live_game.header.kind.TITLE, "players": players}
-    called = {seating.places[number].guest: labels[number - 1] for number in seating.at(State.CALLED)}
-    staying = {n: place for n, place in seating.places.items() if place.state is not State.CALLED and not place.leaving}
+    called = {seating.places[number].guest: labels[number - 1] for number in seating.at(CALLED)}
+    staying = {n: place for n, place in seating.places.items() if place.state is not CALLED and not place.leaving}
     contenders, final_size = kiosk.contenders()
     return {
         "game": game,

@@ -12,7 +12,8 @@ from aiohttp.typedefs import Handler
 from slappad.errors import UserError
 from slappad.names import LONGEST_GUEST_NAME, guest_name, person
 from slappad.schema import Model
-from slappad.seating import State, Told
+from slappad.seating.places import CALLED, EMPTY, PLAYING, READY
+from slappad.seating.value import Told
 from slappad.table.hosts.kiosk import Kiosk
 from slappad.table.scene import Join, Scene
 from slappad.units import SECOND
@@ -78,7 +79,7 @@ def phone_view(kiosk: Kiosk, phone: str, scene: Scene | None) -> dict[str, objec
         return you
     own, claim, seconds = seating.place_of(guest.id), seating.claim_of(guest.id), None
     place = seating.places[own] if own else None
-    is_called = place is not None and place.state is State.CALLED
+    is_called = place is not None and place.state is CALLED
     if is_called:
         seconds = scene.body.seconds if scene and isinstance(scene.body, Join) else None
     elif claim and (asked := seating.places[claim].claim):
@@ -88,7 +89,7 @@ def phone_view(kiosk: Kiosk, phone: str, scene: Scene | None) -> dict[str, objec
         "called": own if is_called else None,
         "claim": claim,
         "seconds": seconds,
-        "booked": bool(place and place.state is State.READY),
+        "booked": bool(place and place.state is READY),
         "leaving": bool(place and place.leaving),
         "finalist": guest.id in seating.final,
         "position": seating.waiting.index(guest.id) + 1 if guest.id in seating.waiting else None,
@@ -98,7 +99,7 @@ def phone_view(kiosk: Kiosk, phone: str, scene: Scene | None) -> dict[str, objec
                 "name": label,
                 "guest": seating.shown_at(number),
                 "free": seating.can_claim(guest.id, number),
-                "playing": seating.places[number].state is State.PLAYING,
+                "playing": seating.places[number].state is PLAYING,
                 "state": seating.places[number].state,
             }
             for number, label in enumerate(kiosk.settings.names, 1)
@@ -159,7 +160,7 @@ class Phones:
         if request.name is not None and not guest and len(on_device) >= NAMES_A_DEVICE:
             raise UserError(f"This device has {NAMES_A_DEVICE} names already. Ask the host to free one.")
         # Or one device could sit on every free place.
-        if guest and request.claim in seating.at(State.EMPTY) and any(map(seating.claim_of, on_device - {guest.id})):
+        if guest and request.claim in seating.at(EMPTY) and any(map(seating.claim_of, on_device - {guest.id})):
             raise UserError("Another guest on this device is claiming a place. Let them slap first.")
         obey_phone(self._kiosk, phone, request)
         self._note_device(phone, device)

@@ -38,7 +38,7 @@ const lit = (style, place, ...parts) => h(`.card.lit${style}`, lookAt(place), h(
 const countdown = (style) => h(`.big${style}`, { id: "seconds", role: "timer", "aria-live": "off" });
 const placeName = (you, place) => who(you.places[place - 1].name);
 
-const NOT_FREE = { empty: "Kept for the queue", playing: "Playing", held: "Rematch on offer" };
+const NOT_FREE = { empty: "Not just now", playing: "Playing", held: "Just played" };
 
 function placeButton({ name, guest, free, state }, place, ask) {
   const words = guest ? who(guest) : !free ? (NOT_FREE[state] ?? "Taken") : state === "held" ? "I won here" : "Free";
