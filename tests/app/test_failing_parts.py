@@ -163,7 +163,7 @@ def test_while_the_display_is_down_play_pauses_and_the_watchdog_goes_hungry(hub,
     monkeypatch.setattr(Panel, "show", sys.exit)
     hub.table.start()
     wait_for(lambda: "Display failed" in hub.notices)
-    wait_for(lambda: hub.on_loop(lambda: hub.table._hub_loop._hub.table.host.live_game.is_paused))
+    wait_for(lambda: hub.on_loop(lambda: hub.table._hub_loop._hub.table.director.live_game.is_paused))
     rounds, feeds = [], hub.on_loop(lambda: Watchdog.feeds)
     monkeypatch.setattr(parts.Housekeeping, "_mind_microphone", lambda self: rounds.append(1))
     wait_for(lambda: len(rounds) > 3)

@@ -61,10 +61,10 @@ class Stopwatch:
     def __init__(self, hub, driver):
         from slappad.display import worker
 
-        self._up, self._drawn, self._host = False, None, hub.table.host
+        self._up, self._drawn, self._director = False, None, hub.table.director
         self._render, worker.render = worker.render, self.render
         self._shown, driver.shown = driver.shown, self.shown
-        self._write, self._host.journal.write = self._host.journal.write, self.write
+        self._write, self._director.journal.write = self._director.journal.write, self.write
         hub.outputs.insert(0, self)
 
     def present(self, scene, sounds):
@@ -86,9 +86,11 @@ class Stopwatch:
         self._write(item)
         match getattr(item, "name", None):
             case "ignored" if item.role == "slap":
-                report("refused", self._host.clock.now_ns, item.why)
+                report("refused", self._director.clock.now_ns, item.why)
             case "slip":
-                report("refused", self._host.clock.now_ns, "it was too soon" if item.early else "there was no pattern")
+                report(
+                    "refused", self._director.clock.now_ns, "it was too soon" if item.early else "there was no pattern"
+                )
 
 
 def take_edges_from_standard_input():

@@ -6,14 +6,12 @@ from types import SimpleNamespace
 from slappad import config
 from slappad.engine.bots import SKILLS, BotLevel, Skill
 from slappad.engine.chance import Chance
-from slappad.table.clock import Clock
 from slappad.table.commands import SeatChoice, Start
-from slappad.table.equipment import Equipment
+from slappad.table.equipment import Clock, Equipment, Speaker
 from slappad.table.header import Live
 from slappad.table.lineup import header_for
 from slappad.table.live_game import LiveGame
 from slappad.table.match import Match
-from slappad.table.speaker import Speaker
 from slappad.table.tally import Leveller
 from slappad.units import SECOND
 

@@ -117,7 +117,7 @@ class Evening(RuleBasedStateMachine):
         return self.table.screen == "menu" and self.table.view.title.startswith(("Who won", "Your initials"))
 
     def slap(self, place, pad=1):
-        if self.is_asked_name() and self.table.scene.places and place == self.table._host.seating.deal.winner:
+        if self.is_asked_name() and self.table.scene.places and place == self.table._director.seating.deal.winner:
             return
         self.here.add(place)
         self.slapped_ms[place] = self.table.now_ms
@@ -170,7 +170,7 @@ class Evening(RuleBasedStateMachine):
     @rule(choice=places)
     def the_winner_gives_a_name(self, choice):
         table, labels = self.table, [option.label for option in self.table.view.options]
-        place, label = table._host.seating.deal.winner, labels[choice % len(labels)]
+        place, label = table._director.seating.deal.winner, labels[choice % len(labels)]
         if table.view.seconds < 2:
             return
         self.here.add(place)
@@ -329,7 +329,7 @@ class Evening(RuleBasedStateMachine):
     def the_power_blips(self):
         while (before := self.summary()) != (self.saved(), self.summary())[1]:
             pass
-        called, was_won = [you.get("called") for you in self.views()], self.table._host.live_game
+        called, was_won = [you.get("called") for you in self.views()], self.table._director.live_game
         was_won, was_in_doubt = was_won and was_won.game.winner, self.table.host.sees["in_doubt"]
         self.table.restart()
         self.watch()

@@ -259,7 +259,7 @@ def test_a_kiosk_that_is_left_on_forgets_the_guests_overnight(kiosk):
 
 def test_the_pin_is_shown_once_and_a_slap_moves_on_to_joining(kiosk):
     table = kiosk()
-    table._host.new_pin = "204816"
+    table._director.new_pin = "204816"
     assert (table.command("quit").scene.pin, "204816" in repr(table.scene)) == ("204816", False)
     assert (table.press(2).view.joined, table.scene.pin) == ((2,), "")
     assert table.command("quit").screen == "title"

@@ -87,7 +87,7 @@ def test_the_files_of_release_1_1_open_whole(tmp_path, monkeypatch):
     saved = json.loads((tmp_path / "guests.json").read_text())
     monkeypatch.setattr(Moment, "now", lambda: Moment(saved["guests_at"]["wall_s"] + 60, "next boot", 30))
     with VirtualTable(settings=NAMED, folder=tmp_path) as table:
-        seating = table._host.seating
+        seating = table._director.seating
         assert (names(table), waiting(table)) == (["Ada", "Bob"], ["Zoë", "D'Arcy"])
         assert {guest.phone: guest.name for guest in seating.guests.values()}.items() == {
             (phone, name) for phone, name in saved["guests"]["phones"].items() if name != "D\u2019Arcy"

@@ -40,7 +40,7 @@ def test_the_attract_screen_moves_goes_dark_and_wakes_to_a_slap():
 
 def test_the_attract_screen_shows_the_way_to_the_tv():
     table = VirtualTable()
-    table._host.tv_url = "http://192.0.2.7:8766/"
+    table._director.tv_url = "http://192.0.2.7:8766/"
     assert table.until("invite").view.url == "http://192.0.2.7:8766/"
 
 
@@ -125,7 +125,7 @@ def test_the_players_choose_the_dealer_and_the_printed_rules():
         .choose("Yellow", 2)
         .choose("Strict", 2)
     )
-    assert (table.until("game").view.turn, table._host.live_game.game.rules.out_at_once) == (3, True)
+    assert (table.until("game").view.turn, table._director.live_game.game.rules.out_at_once) == (3, True)
 
 
 def test_the_lesson_teaches_munchers_and_counts_down_to_the_deal():
@@ -139,7 +139,7 @@ def test_the_lesson_teaches_munchers_and_counts_down_to_the_deal():
 
 
 def rules(table):
-    return table.until("game")._host.live_game.game.rules
+    return table.until("game")._director.live_game.game.rules
 
 
 def test_slamwich_comes_first_until_another_game_is_chosen():
@@ -159,9 +159,9 @@ def test_the_settings_list_the_games_and_name_the_usual_style():
 
 def test_settings_that_change_while_the_kiosk_runs_count_from_the_next_menu():
     table = VirtualTable()
-    settings = table._host.settings
+    settings = table._director.settings
     kiosk = settings.kiosk.model_copy(update={"games": ("spit",), "style": "classic"})
-    table._host.settings = settings.changed(kiosk=kiosk)
+    table._director.settings = settings.changed(kiosk=kiosk)
     assert (rules(table.join(1, 2)).preset, table.view.game) == ("classic", "spit")
 
 

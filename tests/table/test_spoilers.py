@@ -50,36 +50,36 @@ def test_a_masher_cannot_skip_the_lesson_for_the_others():
 @pytest.mark.parametrize("every_ms", [250, 900, 2100])
 def test_slaps_out_of_a_pause_and_then_waiting_never_end_the_game(slaps, every_ms):
     table = paused(in_game())
-    game = table._host.live_game
+    game = table._director.live_game
     for _ in range(slaps):
         table.press(1, then_ms=max(450, every_ms))
-    assert table.until("game")._host.live_game is game
+    assert table.until("game")._director.live_game is game
 
 
 @pytest.mark.parametrize("every_ms", range(200, 6000, 290))
 def test_no_steady_beat_gives_the_second_step(every_ms):
     table = paused(in_game()).press(1).choose("End the game")
-    game = table._host.live_game
+    game = table._director.live_game
     while table.wait(every_ms).screen == "prompt":
         table.press(1, then_ms=0)
-    assert table._host.live_game is game
+    assert table._director.live_game is game
 
 
 @pytest.mark.parametrize("seed", range(10))
 def test_nor_do_bursts_of_mashing_on_both_pads(seed):
     table, chance = paused(long_game()), Chance(seed, "masher")
-    game = table._host.live_game
+    game = table._director.live_game
     for _ in range(12):
         for _ in range(chance.pick(range(3, 9))):
             table.press(1, chance.pick([1, 2]), then_ms=chance.between(200, 600))
         table.wait(chance.between(1000, 8000))
-        assert table._host.live_game is game or game.game.winner
+        assert table._director.live_game is game or game.game.winner
         if table.screen == "game":
             table.command("pause")
 
 
 def seconds_of_play(table, spoil, seconds):
-    game, end_ms = table._host.live_game, table.now_ms + seconds * 1000
+    game, end_ms = table._director.live_game, table.now_ms + seconds * 1000
     began_ns = game.age_ns
     while table.now_ms < end_ms:
         spoil()
@@ -155,9 +155,9 @@ def mash(table, place, seconds, seed=0):
 @pytest.mark.parametrize("seed", range(4))
 def test_a_child_cannot_end_the_adults_pause_and_the_adult_can(seed):
     table = paused(long_game())
-    game = table._host.live_game
+    game = table._director.live_game
     assert mash(table, 2, 150, seed) == {"paused"}
-    assert slap_twice(table, 1).until("game")._host.live_game is game
+    assert slap_twice(table, 1).until("game")._director.live_game is game
 
 
 def test_the_others_are_told_whose_pause_it_is():
@@ -173,10 +173,10 @@ def test_outside_a_kiosk_anyone_may_end_a_pause_after_a_minute():
 @pytest.mark.parametrize("game", ["slamwich", None])
 def test_a_drum_roll_does_not_end_the_hosts_pause(game):
     table = (VirtualTable(game) if game else long_game()).command("pause").wait(3000)
-    age_ns = table._host.live_game.age_ns
+    age_ns = table._director.live_game.age_ns
     for pad in (1, 2, 1) * 40:
         table.press(2, pad, then_ms=250)
-    assert (table.screen, table._host.live_game.age_ns, scene(table).muted) == ("paused", age_ns, False)
+    assert (table.screen, table._director.live_game.age_ns, scene(table).muted) == ("paused", age_ns, False)
 
 
 @pytest.mark.parametrize(
@@ -189,25 +189,25 @@ def test_an_adult_mutes_or_ends_the_game_while_a_child_mashes(choice, muted, scr
     table.press(1).choose(choice).until(lambda: table.screen == "prompt" and "twice" in table.view.text)
     slap_twice(table, 1).until(lambda: table.screen != "prompt")
     assert scene(table).muted == muted
-    assert (table._host.live_game is None) == (screen == "title")
+    assert (table._director.live_game is None) == (screen == "title")
 
 
 @pytest.mark.parametrize("seed", range(6))
 def test_a_child_who_pauses_and_then_mashes_mutes_nothing_and_play_goes_on(seed):
     table = paused(long_game(), 2)
-    game = table._host.live_game
+    game = table._director.live_game
     assert "game" in mash(table, 2, 25, seed)
-    assert (table._host.live_game, scene(table).muted) == (game, False)
+    assert (table._director.live_game, scene(table).muted) == (game, False)
 
 
 @pytest.mark.parametrize("every_ms", [200, 1500])
 def test_mashing_and_never_flipping_cannot_freeze_a_strict_game(every_ms):
     table = VirtualTable().join(1, 2).choose("Slamwich").choose("Strict").until("game").wait(1000)
-    game, masher = table._host.live_game, table.view.turn
+    game, masher = table._director.live_game, table.view.turn
     # A slip hands the turn on, and the next flip hands it back.
     table.slap(masher).flip(3 - masher)
     began_ms = table.now_ms
-    while table._host.live_game is game:
+    while table._director.live_game is game:
         table.press(masher, then_ms=every_ms)
         if table.screen == "game" and table.view.turn != masher:
             began_ms = table.flip(3 - masher).now_ms
@@ -241,22 +241,22 @@ def test_a_pause_that_nobody_comes_back_to_opens_up_after_a_minute_and_ends_afte
 @pytest.mark.parametrize("first", [None, 2, 4], ids=["at once", "after one slap", "after a newcomer's"])
 def test_players_who_come_back_have_the_first_say(first):
     table = abandoned()
-    game = table._host.live_game
+    game = table._director.live_game
     if first:
         assert table.press(first, then_ms=7000).view.prompt == "Wait for a new game, or slap twice to go on"
-    assert slap_twice(table, 2).until("game")._host.live_game is game
+    assert slap_twice(table, 2).until("game")._director.live_game is game
 
 
 @pytest.mark.parametrize("places", [(1, 2), (1, 4), (3, 4)])
 @pytest.mark.parametrize("every_ms", [None, 1100, 2500, 5000])
 def test_newcomers_at_any_pads_get_a_new_game_whether_they_wait_or_slap_on(places, every_ms):
     table = abandoned()
-    game, began_ms = table._host.live_game, table.now_ms
+    game, began_ms = table._director.live_game, table.now_ms
     table.press(places[0], then_ms=300).press(places[1], then_ms=every_ms or 10_000)
     while every_ms and table.screen == "paused":
         table.press(places[1], then_ms=every_ms)
-    assert (table._host.live_game, table.now_ms - began_ms < 16_000) == (None, True)
-    assert table.until("game")._host.live_game is not game
+    assert (table._director.live_game, table.now_ms - began_ms < 16_000) == (None, True)
+    assert table.until("game")._director.live_game is not game
     assert seated(table) == list(places)
 
 
@@ -269,10 +269,10 @@ def restarted(tmp_path):
 
 
 def test_after_a_restart_a_child_at_a_spare_place_opens_no_menu(restarted):
-    game = restarted._host.live_game
+    game = restarted._director.live_game
     assert mash(restarted, 3, 12) == {"paused"}
     assert labels(restarted.press(1)) == ["Go on", "New game"]
-    assert restarted.until("game")._host.live_game is game
+    assert restarted.until("game")._director.live_game is game
 
 
 def test_after_a_restart_a_player_can_ask_for_a_new_game(restarted):

@@ -3,7 +3,7 @@
 from types import MappingProxyType
 
 #: The modules here that change today's classes as they are imported.
-ADAPTERS = ("table",)
+ADAPTERS: tuple[str, ...] = ()
 
 #: Each module that has gone or has lost names, and those that have them now.
 _MOVED = {
@@ -63,8 +63,8 @@ _MOVED = {
     "store.scores_tally": "_compat.scores",
     "store.shelf": "records.folder",
     "store.story": "records.story",
-    "table.host": "table.hosts.host",
-    "table.kiosk": "table.hosts.kiosk",
+    "table.host": "table.directors.base",
+    "table.kiosk": "table.directors.kiosk",
     "table.menus": "table.stages.menus",
     "table.playing": "table.stages.game",
     "table.room": "table.journal",
@@ -100,6 +100,7 @@ _RENAMED = {
     "loop.chores:Chores": "app.parts:Housekeeping",
     "loop.driver:Driver": "app.loop:HubLoop",
     "loop.plan:Plan": "app:RunOptions",
+    "loop.seating:open_table": "_compat.table",
     "pads.monitor:Doubted": "pads.monitor:InDoubt",
     "referee.signals:COLUMN_ROLES": "engine.roles",
     "referee.signals:MAIN_ROLES": "engine.roles",

@@ -1,27 +1,26 @@
 """In 1.0 every part of a table was built from one `Room`. Here it is a view of the parts that own its fields now."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
-from functools import cached_property
+from collections.abc import Collection, Iterable, Sequence
+from functools import cached_property, wraps
 from types import SimpleNamespace
 from typing import Any, Literal, cast
 
-from slappad._compat.tools import Adapter, alias, forward
+from slappad._compat.tools import Adapter, forward
+from slappad.app import parts
 from slappad.config import Settings
 from slappad.engine.events import Cue, Event
 from slappad.engine.game import Page
 from slappad.referee.signals import Hit, WiredPad
-from slappad.table.clock import Clock
 from slappad.table.commands import Start
 from slappad.table.core import TableCore
-from slappad.table.equipment import Equipment
-from slappad.table.hosts.host import Host
-from slappad.table.hosts.kiosk import Kiosk, attract_pages
+from slappad.table.directors.base import Director
+from slappad.table.directors.kiosk import Kiosk, attract_pages
+from slappad.table.equipment import Clock, Equipment, Speaker
 from slappad.table.journal import Journal
 from slappad.table.lineup import wired_players
 from slappad.table.live_game import LiveGame
 from slappad.table.match import Match
 from slappad.table.scene import Lesson, Option, Player, Scores, Sound
-from slappad.table.speaker import Speaker
 from slappad.table.stages.base import Stage, TimedStage
 from slappad.table.stages.game import CountingIn, InPlay, Over, PauseReason, Pausing
 from slappad.table.stages.menus import Attract, Choosing, Joining, Teaching
@@ -32,8 +31,8 @@ PAUSED, IDLE, RESTARTED = (reason.value for reason in (PauseReason.ASKED, PauseR
 
 
 class Room:
-    settings, journal, seed = forward("_host.settings"), forward("_host.journal"), forward("_host.seed")
-    scores, tv_url = forward("_host.scores"), forward("_host.tv_url")
+    settings, journal, seed = forward("_director.settings"), forward("_director.journal"), forward("_director.seed")
+    scores, tv_url = forward("_director.scores"), forward("_director.tv_url")
     now_ns, muted, sounds = forward("clock.now_ns"), forward("speaker.muted"), forward("speaker.waiting")
     stamps, listening = forward("equipment.stamps"), forward("equipment.listening")
 
@@ -52,14 +51,14 @@ class Room:
         tv_url: str | None = None,
         sounds: list[Sound] | None = None,
     ) -> None:
-        parts = {"clock": Clock(now_ns), "equipment": Equipment(settings.tv, stamps), "speaker": Speaker(muted)}
-        self.show(SimpleNamespace(settings=settings, journal=journal, seed=seed, tv_url=tv_url, **parts))
+        own = {"clock": Clock(now_ns), "equipment": Equipment(settings.tv, stamps), "speaker": Speaker(muted)}
+        self.show(SimpleNamespace(settings=settings, journal=journal, seed=seed, tv_url=tv_url, **own))
         self.blocker, self.headless, self.listening = blocker, headless, listening
         self.scores, self.sounds = scores or Scores(), [] if sounds is None else sounds
 
     def show(self, host: Any) -> "Room":
         """Be the view of this host from now on."""
-        self._host = host
+        self._director = host
         self.clock: Clock = host.clock
         self.equipment: Equipment = host.equipment
         self.speaker: Speaker = host.speaker
@@ -83,46 +82,55 @@ class Room:
         self.equipment.no_screen = None if headless else cast(Any, "")
 
 
-def _add_room(kind: Any, find: Callable[[Any], Room]) -> None:
-    """As a plain attribute, which a subclass may set before it calls its base."""
-    kind.room = cached_property(find)
-    kind.room.__set_name__(kind, "room")
+def room_of(director: Director) -> Room:
+    return Room.__new__(Room).show(director)
 
 
-def _players(self: Any) -> tuple[Player, ...]:
-    if not hasattr(self, "room"):
-        return ()
-    host = self.room._host
-    return host.at_places() if isinstance(host, Host) else wired_players(self.room.settings)
+@wraps(parts.open_table)
+def open_table(*arguments: Any, **keywords: Any) -> TableCore:
+    table = parts.open_table(*arguments, **keywords)
+    room_of(table.director)
+    return table
 
 
-_add_room(Host, lambda host: Room.__new__(Room).show(host))
-_add_room(Stage, lambda stage: stage.clock.room)
-alias(TableCore, room="host.room")
-alias(Host, running="live_game")
-alias(InPlay, running="live_game")
-setattr(Stage, "players", _players)  # noqa: B010 - mypy allows no assignment to a method
+class _InRoom:
+    """What every stage of 1.0 had. A subclass may set `room` before it calls its base."""
+
+    clock: Any
+
+    @cached_property
+    def room(self) -> Room:
+        return cast(Room, self.clock.room)
 
 
-def _move_in(host: Host, room: Room) -> None:
+def _players(self: _InRoom) -> tuple[Player, ...]:
+    director = self.room._director
+    return director.at_places() if isinstance(director, Director) else wired_players(self.room.settings)
+
+
+def _move_in(host: Director, room: Room) -> None:
     host.speaker, host.scores, host.tv_url = room.speaker, room.scores, room.tv_url
     room.show(host)
 
 
-class OldHost(Host, metaclass=Adapter):
+class OldHost(Director, metaclass=Adapter):
+    room = cached_property(room_of)
+
     def __init__(self, room: Room, lineup: Start | None) -> None:
         super().__init__(room.settings, room.journal, room.clock, room.equipment, room.seed, lineup)
         _move_in(self, room)
 
 
 class OldKiosk(Kiosk, metaclass=Adapter):
+    room = cached_property(room_of)
+
     def __init__(self, room: Room) -> None:
         super().__init__(room.settings, room.journal, room.clock, room.equipment, room.seed)
         _move_in(self, room)
 
 
 class OldTable(TableCore, metaclass=Adapter):
-    def __init__(self, host: Host, no_screen: Any, first: Iterable[Stage] = ()) -> None:
+    def __init__(self, host: Director, no_screen: Any, first: Iterable[Stage] = ()) -> None:
         host.equipment.no_screen = no_screen
         super().__init__(host, first)
 
@@ -134,23 +142,31 @@ class RunningGame(LiveGame, metaclass=Adapter):
         )
 
 
-class OldStage(Stage, metaclass=Adapter):
+class OldStage(Stage, _InRoom, metaclass=Adapter):
+    players = _players
+
     def __init__(self, room: Room) -> None:
         super().__init__(room.clock)
 
 
-class OldTimedStage(TimedStage, metaclass=Adapter):
+class OldTimedStage(TimedStage, _InRoom, metaclass=Adapter):
+    players = _players
+
     def __init__(self, room: Room, seconds: float | None, places: Collection[int] = ()) -> None:
         super().__init__(room.clock, seconds, places)
 
 
-class OldAttract(Attract, metaclass=Adapter):
+class OldAttract(Attract, _InRoom, metaclass=Adapter):
+    players = _players
+
     def __init__(self, room: Room, heading: str, extras: bool = False, scores_first: bool = False) -> None:
         pages = (lambda: attract_pages(room.scores, room.tv_url)) if extras else list
         super().__init__(room.settings, room.clock, room.speaker, heading, pages, scores_first)
 
 
-class OldJoining(Joining, metaclass=Adapter):
+class OldJoining(Joining, _InRoom, metaclass=Adapter):
+    players = _players
+
     joined: set[int]
 
     def __init__(self, room: Room, first: int) -> None:
@@ -168,13 +184,17 @@ class OldJoining(Joining, metaclass=Adapter):
             self._restart()
 
 
-class OldChoosing(Choosing, metaclass=Adapter):
+class OldChoosing(Choosing, _InRoom, metaclass=Adapter):
+    players = _players
+
     def __init__(self, room: Room, title: str, options: Sequence[Option], places: Collection[int]) -> None:
         super().__init__(room.settings, room.clock, room.speaker, title, lambda: options, places)
 
 
-class OldTeaching(Teaching, metaclass=Adapter):
+class OldTeaching(Teaching, _InRoom, metaclass=Adapter):
     """One page, which any slap turns."""
+
+    players = _players
 
     def __init__(self, room: Room, game: str, pages: Sequence[Page], index: int, places: Collection[int]) -> None:
         super().__init__(room.clock, game, pages, places, lambda: True)
@@ -190,7 +210,7 @@ class OldTeaching(Teaching, metaclass=Adapter):
         self.done = True
 
 
-class OldPlaying(InPlay, metaclass=Adapter):
+class OldPlaying(InPlay, _InRoom, metaclass=Adapter):
     def __init__(self, room: Room, running: LiveGame, idle_s: int | None) -> None:
         super().__init__(room.clock, room.equipment, running, idle_s)
 
@@ -200,17 +220,17 @@ class OldPlaying(InPlay, metaclass=Adapter):
             vars(self)["pause"] = self._equipment.blocker
 
 
-class OldPausing(Pausing, metaclass=Adapter):
+class OldPausing(Pausing, _InRoom, metaclass=Adapter):
     def __init__(self, room: Room, running: LiveGame, reason: Any, prompt: str, patience_s: int | None) -> None:
         reason = PauseReason.FAULT if reason == room.blocker else reason
         super().__init__(room.clock, room.equipment, running, reason, prompt, patience_s)
 
 
-class OldCountingIn(CountingIn, metaclass=Adapter):
+class OldCountingIn(CountingIn, _InRoom, metaclass=Adapter):
     def __init__(self, room: Room, running: LiveGame) -> None:
         super().__init__(room.clock, running)
 
 
-class OldOver(Over, metaclass=Adapter):
+class OldOver(Over, _InRoom, metaclass=Adapter):
     def __init__(self, room: Room, running: LiveGame, winner: int, patience_s: int) -> None:
         super().__init__(room.clock, running, winner, patience_s)

@@ -113,7 +113,7 @@ class Hub:
 
     def is_verdict_near(self) -> bool:
         """Making, drawing and sending a picture that a press is about to outdate would only hold up its verdict."""
-        live = self.table.host.live_game
+        live = self.table.director.live_game
         if live is None or live.is_paused or live.game.verdict:
             return False
         return live.game.is_racing or self._referee.expects_hit()
@@ -182,12 +182,12 @@ class HubLoop(SourceLoop):
 
     @property
     def scores(self) -> Scores:
-        return self._hub.table.host.scores
+        return self._hub.table.director.scores
 
     @property
     def lineup(self) -> Start | None:
-        host = self._hub.table.host
-        return None if host.has_menus else host.lineup
+        director = self._hub.table.director
+        return None if director.has_menus else director.lineup
 
     def is_about_to_turn(self) -> bool:
         """As it is from a race's first edge to its verdict. Work that can wait should."""
@@ -216,7 +216,7 @@ class HubLoop(SourceLoop):
 
     def change_settings(self, settings: Settings) -> None:
         table = self._hub.table
-        self.settings = table.settings = table.host.settings = settings
+        self.settings = table.settings = table.director.settings = settings
         self._hub.present_again()
         self.turn()
 
@@ -235,7 +235,7 @@ class HubLoop(SourceLoop):
 
     def new_scores(self, scores: Scores) -> None:
         def change() -> None:
-            self._hub.table.host.scores = scores
+            self._hub.table.director.scores = scores
             self._hub.present_again()
 
         self.wake(change)

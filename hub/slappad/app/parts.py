@@ -25,12 +25,11 @@ from slappad.records.recovery import recover
 from slappad.records.story import latest_story
 from slappad.scores.keeper import ScoreKeeper
 from slappad.supervisor import OnFailure, Part, current_supervisor, start_task
-from slappad.table.clock import Clock
 from slappad.table.core import TableCore
-from slappad.table.equipment import Equipment, NoScreen
+from slappad.table.directors.base import Director
+from slappad.table.directors.kiosk import Kiosk
+from slappad.table.equipment import Clock, Equipment, NoScreen
 from slappad.table.guard import GameFailed
-from slappad.table.hosts.host import Host
-from slappad.table.hosts.kiosk import Kiosk
 from slappad.table.news import Listener
 from slappad.table.stages.base import Stage
 from slappad.units import SECOND
@@ -57,21 +56,21 @@ def open_table(options: RunOptions, source: Source, hub_loop: HubLoop, parts: As
     clock = Clock(monotonic_ns())
     equipment = Equipment(settings.tv, "software" if source.software_stamps else "pin", _without_a_screen(options))
     if kiosk:
-        host: Host = _open_kiosk(
+        director: Director = _open_kiosk(
             Kiosk(settings, records, clock, equipment, options.seed), options, scores, hub_loop, parts
         )
     else:
-        host = Host(settings, records, clock, equipment, options.seed, options.lineup)
+        director = Director(settings, records, clock, equipment, options.seed, options.lineup)
     # Whatever else is to hear of the games joins here. It closes after `drop_game`, and so hears the last one end.
-    host.listeners += (*options.listeners, *announcers)
+    director.listeners += (*options.listeners, *announcers)
     first: Iterable[Stage] = ()
     if interrupted:
         records.carry_on(interrupted)
-        first = host.carry_on(interrupted.match, interrupted.history)
+        first = director.carry_on(interrupted.match, interrupted.history)
     if not kiosk:
         # A kiosk that is stopped leaves its game open, to carry on with at the next start.
-        parts.callback(host.drop_game)
-    return TableCore(host, first, _log_failure)
+        parts.callback(director.drop_game)
+    return TableCore(director, first, _log_failure)
 
 
 def _log_failure(failure: GameFailed) -> None:
@@ -80,7 +79,7 @@ def _log_failure(failure: GameFailed) -> None:
 
 def _open_kiosk(
     kiosk: Kiosk, options: RunOptions, scores: ScoreKeeper, hub_loop: HubLoop, parts: AsyncExitStack
-) -> Host:
+) -> Director:
     kiosk.scorebook = scores
     keeper = PartyKeeper(
         kiosk, scores, hub_loop, asyncio.get_running_loop(), data_folder(options.settings), options.web
@@ -158,7 +157,7 @@ class Housekeeping:
         self._mind_microphone()
         self._mind_pads()
         invite = self._web.invite if self._web else None
-        self._table.host.tv_url = invite.url if invite else None
+        self._table.director.tv_url = invite.url if invite else None
         for part, notice in self._supervisor.notices.items():
             self._table.notify(part, notice)
         # The watchdog is fed only by a loop that can still judge.
@@ -168,11 +167,13 @@ class Housekeeping:
 
     def _mind_pads(self) -> None:
         table = self._table
-        if self._watch and self._watch.has_changed(monotonic_ns(), table.equipment.outage, bool(table.host.live_game)):
+        if self._watch and self._watch.has_changed(
+            monotonic_ns(), table.equipment.outage, bool(table.director.live_game)
+        ):
             self._hub_loop.fail(PadsChanged())
 
     def _mind_microphone(self) -> None:
-        table, settings, live_game = self._table, self._table.settings, self._table.host.live_game
+        table, settings, live_game = self._table, self._table.settings, self._table.director.live_game
         rules = [live_game.game.rules] if live_game else [settings.rules(game) for game in GAMES]
         wanted = any(each.wants_shouts for each in rules)
         fault = self._hub_loop.microphone_fault

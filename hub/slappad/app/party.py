@@ -17,7 +17,7 @@ from slappad.schema import Model, Name
 from slappad.scores.keeper import ScoreKeeper
 from slappad.scores.night import Moment, SameNight, same_night
 from slappad.seating.value import Note, Seating, Told
-from slappad.table.hosts.kiosk import Kiosk
+from slappad.table.directors.kiosk import Kiosk
 from slappad.units import SECOND
 from slappad.web.party import Party
 from slappad.web.party.keys import HostKeys, SavedKeys

@@ -5,13 +5,14 @@ from functools import wraps
 from itertools import chain
 from typing import Concatenate, ParamSpec, TypeVar
 
+from slappad.deprecated import OldAttribute
 from slappad.engine.events import Cue
 from slappad.engine.view import GameView
 from slappad.errors import UserError
 from slappad.referee.signals import Fault, Finding, Hit, OutageReason, PadHealth, Release, WiredPad
 from slappad.table.commands import Action, Command, Start
+from slappad.table.directors.base import Director, Stages
 from slappad.table.guard import GameFailed
-from slappad.table.hosts.host import Host, Stages
 from slappad.table.lineup import header_for
 from slappad.table.replies import Answer, Reply
 from slappad.table.scene import Blank, Body, Paused, Player, Scene, Showing, Sound
@@ -52,16 +53,18 @@ def _raise(failure: GameFailed) -> None:
 
 
 class TableCore:
+    host, room = OldAttribute("director"), OldAttribute("director.room")
+
     def __init__(
-        self, host: Host, first: Iterable[Stage] = (), on_failure: Callable[[GameFailed], None] | None = None
+        self, director: Director, first: Iterable[Stage] = (), on_failure: Callable[[GameFailed], None] | None = None
     ) -> None:
         """Without `on_failure`, as in a test, what a game raises is not caught."""
-        self.host = host
+        self.director = director
         #: Asks the system to switch off. Without it, the pads cannot.
         self.shut_down: Callable[[], None] | None = None
         self._on_failure = on_failure or _raise
-        self.settings, self.clock, self.equipment = host.settings, host.clock, host.equipment
-        self._screens = host.equipment.screens
+        self.settings, self.clock, self.equipment = director.settings, director.clock, director.equipment
+        self._screens = director.equipment.screens
         self._countdown: int | None = None
         self._reply: Reply | str = ""
         self._reply_ends_ns = 0
@@ -79,24 +82,24 @@ class TableCore:
     @_outlasts_a_game
     def present(self) -> tuple[Scene, list[Sound]]:
         """What to show now, and what there has been to hear since the last call."""
-        host, stage, body = self.host, self._stage, self._stage.body()
-        sounds = self.host.speaker.take()
+        director, stage, body = self.director, self._stage, self._stage.body()
+        sounds = self.director.speaker.take()
         countdown = body.countdown if isinstance(body, GameView | Paused) else None
         if countdown not in (None, self._countdown):
             sounds.append(Sound(Cue.COUNTDOWN))
         self._countdown = countdown
-        players = host.as_named(stage.players())
+        players = director.as_named(stage.players())
         scene = Scene(
             body,
-            players or host.at_places(),
+            players or director.at_places(),
             self._notice(),
             stage.showing(),
-            host.speaker.muted,
+            director.speaker.muted,
             reply=self._reply_in_words(players),
-            booked=host.booked(),
-            up_next=host.up_next(),
+            booked=director.booked(),
+            up_next=director.up_next(),
             pin=stage.pin(),
-            places=tuple(player.name for player in host.at_places()),
+            places=tuple(player.name for player in director.at_places()),
             dozing=self._dozing(body),
         )
         return scene, sounds
@@ -124,24 +127,24 @@ class TableCore:
         self._run_to(until_ns)
 
     def command(self, command: Command) -> None:
-        host, now_ns = self.host, self.clock.now_ns
+        director, now_ns = self.director, self.clock.now_ns
         if command == self._dealing[0] and now_ns < self._dealing[1]:
             return
         self._dealing = None, 0
         if isinstance(command, Start):
             header_for(command, self.settings)
             self._dealing = command, now_ns + _DOUBLE_CLICK_NS
-            self._follow(host.series(command))
+            self._follow(director.series(command))
         elif command is Action.REMATCH:
-            if host.lineup is None:
+            if director.lineup is None:
                 raise UserError("There has been no game to play again.")
             self._dealing = command, now_ns + _DOUBLE_CLICK_NS
-            self._follow(host.series(host.lineup, rematch=True))
+            self._follow(director.series(director.lineup, rematch=True))
         elif command in (Action.QUIT, Action.SKIP):
-            host.dismiss(everyone=command is Action.QUIT)
+            director.dismiss(everyone=command is Action.QUIT)
             self._follow(())
         elif command in (Action.MUTE, Action.UNMUTE):
-            self.host.speaker.muted = command is Action.MUTE
+            self.director.speaker.muted = command is Action.MUTE
         else:
             self._stage.act(command)
             self._move_on()
@@ -181,12 +184,12 @@ class TableCore:
         # These are about the next game, and the place may have changed hands since the last.
         if reply.answer in (Answer.BOOKED, Answer.KEPT):
             players = ()
-        named = (each.name for each in (*players, *self.host.at_places()) if each.place == reply.place)
+        named = (each.name for each in (*players, *self.director.at_places()) if each.place == reply.place)
         return reply.answer.format(next(named))
 
     def _notice(self) -> str:
         # A game names the outage as it pauses.
-        if self.equipment.outage and not self.host.live_game:
+        if self.equipment.outage and not self.director.live_game:
             return self.equipment.outage
         notices = [
             *self._notices.values(),
@@ -235,12 +238,12 @@ class TableCore:
         manners.hear(hit, stage.invites(place))
         self._picture_ns = hit.ns
         if self.shut_down and self._rhythm.is_completed_by(hit, isinstance(stage, Attract)):
-            self.host.dismiss(everyone=False)
+            self.director.dismiss(everyone=False)
             self._follow(shutting_down(self.clock, self.shut_down))
         elif stage.is_question and stage.heeds(place) and not manners.has_say(place, hit.ns):
             stage.reply = Reply(place, Answer.HANDS_OFF)
         elif not (isinstance(stage, InPlay) and stage.heeds(place) and hit.ns < self._spill_ends_ns):
-            self.host.pass_on(hit, stage)
+            self.director.pass_on(hit, stage)
             if stage.done:
                 # If this slap dealt, the second of a double slap must not flip a card.
                 self._spill_ends_ns = hit.ns + SPILL_NS
@@ -252,14 +255,14 @@ class TableCore:
             due_ns = self._stage.deadline()
             clock.now_ns = max(clock.now_ns, until_ns if due_ns is None else min(due_ns, until_ns))
             self._stage.advance()
-            self.host.advance()
+            self.director.advance()
             self._move_on()
             if clock.now_ns >= until_ns:
                 return
 
     def _follow(self, stages: Iterable[Stage]) -> None:
-        self.host.drop_game()
-        self._stages: Stages = chain(stages, self.host.evening())
+        self.director.drop_game()
+        self._stages: Stages = chain(stages, self.director.evening())
         try:
             self._stage = next(self._stages)
             self._stage.advance()

@@ -1,12 +1,39 @@
-"""Whether the pads can be heard and the cards can be seen."""
+"""What every stage works with: the time, the sounds, and whether the pads can be heard and the cards seen."""
 
+from dataclasses import dataclass
 from enum import StrEnum
 from typing import Literal
 
 from slappad.config.sections import TvSettings
+from slappad.engine.events import Cue
 from slappad.referee.signals import OutageReason
 from slappad.table.manners import Manners
+from slappad.table.scene import Sound
 from slappad.table.screens import Screens
+
+
+@dataclass
+class Clock:
+    """Only `TableCore` moves it."""
+
+    #: Every hit up to this time has been judged.
+    now_ns: int
+
+
+class Speaker:
+    """What there is to hear, until the outputs take it."""
+
+    def __init__(self, muted: bool) -> None:
+        #: Sounds are passed on even so, since lights follow them too.
+        self.muted = muted
+        self.waiting: list[Sound] = []
+
+    def play(self, cue: Cue, seat: int | None = None) -> None:
+        self.waiting.append(Sound(cue, seat))
+
+    def take(self) -> list[Sound]:
+        sounds, self.waiting = self.waiting, []
+        return sounds
 
 
 class NoScreen(StrEnum):

@@ -10,8 +10,7 @@ from slappad.engine.events import Event, Ignored, Reason, Won
 from slappad.engine.view import GameView
 from slappad.engine.why import Explanation
 from slappad.referee.signals import Hit, Loss, WiredPad
-from slappad.table.clock import Clock
-from slappad.table.equipment import Equipment
+from slappad.table.equipment import Clock, Equipment, Speaker
 from slappad.table.guard import GameFailed
 from slappad.table.inputs import Input, Listening, NewHandicap, NewHelp, Pause, Shout, Shown, WiderTies
 from slappad.table.journal import Journal
@@ -21,7 +20,6 @@ from slappad.table.match import Match
 from slappad.table.news import GameEnded, GameStarted, Listener, News
 from slappad.table.result import GameResult
 from slappad.table.scene import Player, Showing
-from slappad.table.speaker import Speaker
 from slappad.table.tally import Leveller, Tally
 from slappad.units import MS, earliest
 

@@ -16,7 +16,7 @@ from slappad.table.journal import Journal
 from slappad.table.result import GameResult
 from slappad.table.scene import Scene, Sound
 from slappad.table.screens import Screen
-from slappad.testing._clock import Call, VirtualLoop
+from slappad.testing._world import Call, VirtualLoop
 from slappad.units import SECOND
 
 

@@ -11,7 +11,7 @@ from slappad.web.party.phones import PhoneRequest, obey_phone, phone_view
 
 if TYPE_CHECKING:
     from slappad.outputs import HubControls
-    from slappad.table.hosts.kiosk import Kiosk
+    from slappad.table.directors.kiosk import Kiosk
     from slappad.table.scene import Scene
     from slappad.web.party import Party
 

@@ -20,24 +20,21 @@ from slappad.referee.signals import Pad, Sensor, WiredPad
 from slappad.schema import quote
 from slappad.scores.night import Moment
 from slappad.table import scene as screens
-from slappad.table.clock import Clock
 from slappad.table.commands import Action, Start
 from slappad.table.core import TableCore
-from slappad.table.equipment import Equipment, NoScreen
+from slappad.table.directors.base import Director
+from slappad.table.directors.kiosk import Kiosk
+from slappad.table.equipment import Clock, Equipment, NoScreen
 from slappad.table.header import GivenDeal
-from slappad.table.hosts.host import Host
-from slappad.table.hosts.kiosk import Kiosk
 from slappad.table.lineup import header_for
 from slappad.table.live_game import LiveGame
 from slappad.table.news import Listener
 from slappad.table.scene import Scene, Scores
 from slappad.table.screens import Screen
-from slappad.testing._checks import as_ns, check_event_name, one_of
-from slappad.testing._clock import VirtualLoop
+from slappad.testing._arguments import arrange, as_ns, check_event_name, one_of
 from slappad.testing._disk import Disk
-from slappad.testing._guests import StandIn, skill_of
 from slappad.testing._parts import Notebook, VirtualPads, VirtualScreen
-from slappad.testing._wiring import arrange
+from slappad.testing._world import StandIn, VirtualLoop, skill_of
 from slappad.units import MS, SECOND, from_ms
 
 if TYPE_CHECKING:
@@ -128,7 +125,7 @@ class VirtualTable:
         self._boots, self._cookies = count(1), count(1)
         self._off_s = 0.0
         self._switch_on(_START_NS, seed, lineup, Moment.now)
-        self._host.deal = deal
+        self._director.deal = deal
         if lineup:
             self._driver.command(lineup)
             self.wait(then_ms)
@@ -146,15 +143,15 @@ class VirtualTable:
         self._journal = Notebook(disk.records if disk else None, lineup is None)
         clock = Clock(loop.now_ns - self._pads.hold_back_ns)
         parts = settings, self._journal, clock, Equipment(settings.tv, "pin", NoScreen.PANEL_UNPLUGGED), seed
-        self._host = host = Host(*parts, lineup) if lineup else Kiosk(*parts)
+        self._director = director = Director(*parts, lineup) if lineup else Kiosk(*parts)
         self._keeper: PartyKeeper | None = None
-        if isinstance(host, Kiosk) and disk and self._folder:
-            host.scorebook = disk.scores
-            self._keeper = PartyKeeper(host, disk.scores, driver, loop, self._folder, False, calendar)
+        if isinstance(director, Kiosk) and disk and self._folder:
+            director.scorebook = disk.scores
+            self._keeper = PartyKeeper(director, disk.scores, driver, loop, self._folder, False, calendar)
         if self._listener:
-            host.listeners.append(self._listener)
+            director.listeners.append(self._listener)
         found = disk.interrupted if disk else None
-        self._hub = Hub(self._pads, TableCore(host, host.carry_on(found.match, found.history) if found else ()))
+        self._hub = Hub(self._pads, TableCore(director, director.carry_on(found.match, found.history) if found else ()))
         self._hub.outputs.append(self._screen)
         self._pads.open(driver.turn)
         driver.start(self._hub)
@@ -186,7 +183,7 @@ class VirtualTable:
 
     def join(self, *places: int) -> Self:
         """Slap to join at a kiosk."""
-        if self.screen not in ("blank", "title", "leaderboard", "invite", "join") or not self._host.has_menus:
+        if self.screen not in ("blank", "title", "leaderboard", "invite", "join") or not self._director.has_menus:
             raise UserError(f"players join at a kiosk's title, and this is not one.\n{self}")
         for place in places:
             self.press(place, then_ms=100)
@@ -209,7 +206,7 @@ class VirtualTable:
 
         Each seat's guest is a bot's level, or the reaction in milliseconds of someone who makes no mistakes.
         """
-        live_game, clock = self._game(), self._host.clock
+        live_game, clock = self._game(), self._director.clock
         if self.screen != "game":
             raise UserError(f'guests play only while the game is on the screen. Try until("game") first.\n{self}')
         if guests is None:
@@ -251,10 +248,10 @@ class VirtualTable:
         from slappad.testing._phones import Phone
 
         def table() -> tuple[Kiosk, Scene]:
-            if not (isinstance(self._host, Kiosk) and self._settings.kiosk.guest_names):
+            if not (isinstance(self._director, Kiosk) and self._settings.kiosk.guest_names):
                 raise UserError('phones need a kiosk with settings="kiosk.guest_names = true".')
             self._turn()
-            return self._host, self.scene
+            return self._director, self.scene
 
         table()
         phone = Phone(f"phone {next(self._cookies)}", table)
@@ -326,7 +323,7 @@ class VirtualTable:
             now = Moment.now()
             return replace(now, wall_s=now.wall_s + self._off_s, boot=boot, uptime_s=0, trusted=has_clock)
 
-        self._switch_on(self._loop.now_ns, self._host.seed, None, calendar)
+        self._switch_on(self._loop.now_ns, self._director.seed, None, calendar)
         return self.wait_for_disk()
 
     def unplug(self, part: Literal["pads", "panel"]) -> Self:
@@ -380,7 +377,7 @@ class VirtualTable:
     @property
     def scores(self) -> Scores:
         """`tonight` and `all_time`, as in the folder, with every game that has been won so far."""
-        return self.wait_for_disk()._host.scores
+        return self.wait_for_disk()._director.scores
 
     @overload
     def events(self, kind: type[E]) -> list[E]: ...
@@ -421,8 +418,8 @@ class VirtualTable:
         """Switch off, and finish writing to the folder. As in life, a kiosk's game is left to be carried on with."""
         if self._closed:
             return
-        if not self._host.has_menus:
-            self._host.drop_game()
+        if not self._director.has_menus:
+            self._director.drop_game()
         if self._keeper:
             self._keeper.close()
         if self._disk:
@@ -441,13 +438,13 @@ class VirtualTable:
             raise UserError("this table has been closed.")
         if self._running:
             raise UserError("a listener, or a function given to until, can look at the table but not work it.")
-        driver, host = self._driver, self._host
+        driver, director = self._driver, self._director
 
         def is_done() -> object:
             if driver.error:
                 raise driver.error
-            if host.live_game and host.live_game is not self._live_game:
-                self._live_game, self._guests = host.live_game, {}
+            if director.live_game and director.live_game is not self._live_game:
+                self._live_game, self._guests = director.live_game, {}
             return goal()
 
         self._running = True

@@ -5,8 +5,8 @@ from collections.abc import Collection, Generator
 from typing import TypeVar
 
 from slappad.referee.signals import Hit, Loss, Release, WiredPad
-from slappad.table.clock import Clock
 from slappad.table.commands import Action
+from slappad.table.equipment import Clock
 from slappad.table.replies import Answer, Reply
 from slappad.table.scene import Body, Player, Showing
 from slappad.units import MS, SECOND, next_second, seconds_until

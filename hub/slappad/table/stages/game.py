@@ -2,10 +2,10 @@
 
 from enum import StrEnum
 
+from slappad.deprecated import OldAttribute
 from slappad.referee.signals import Hit, Loss, Release, WiredPad
-from slappad.table.clock import Clock
 from slappad.table.commands import Action
-from slappad.table.equipment import Equipment
+from slappad.table.equipment import Clock, Equipment
 from slappad.table.header import LONGEST_GAME_NS
 from slappad.table.live_game import LiveGame
 from slappad.table.manners import is_hold
@@ -32,6 +32,8 @@ class PauseReason(StrEnum):
 
 
 class InPlay(Stage):
+    running = OldAttribute("live_game")
+
     def __init__(self, clock: Clock, equipment: Equipment, live_game: LiveGame, idle_s: int | None) -> None:
         super().__init__(clock)
         self.live_game = live_game

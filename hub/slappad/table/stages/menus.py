@@ -11,12 +11,11 @@ from slappad.engine.events import Cue
 from slappad.engine.game import Page
 from slappad.engine.roles import MAIN_ROLES
 from slappad.referee.signals import Hit, WiredPad
-from slappad.table.clock import Clock
+from slappad.table.equipment import Clock, Speaker
 from slappad.table.lineup import places_with_second_pad
 from slappad.table.manners import DOUBLE_SLAP_NS, STILL_NS
 from slappad.table.replies import Answer, Reply
 from slappad.table.scene import Blank, Body, Join, Lesson, Menu, Option, Prompt, Title
-from slappad.table.speaker import Speaker
 from slappad.table.stages.base import Stage, TimedStage
 from slappad.units import MS, SECOND, earliest, seconds_until
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from slappad.referee.signals import Hit, WiredPad
-from slappad.table.clock import Clock
+from slappad.table.equipment import Clock
 from slappad.table.scene import Prompt
 from slappad.table.stages.base import Stage
 from slappad.table.stages.menus import Confirming, Telling

@@ -6,11 +6,10 @@ from string import ascii_uppercase
 from slappad.engine.events import Cue
 from slappad.engine.roles import MAIN_ROLES
 from slappad.referee.signals import Hit, WiredPad
-from slappad.table.clock import Clock
+from slappad.table.equipment import Clock, Speaker
 from slappad.table.live_game import LiveGame
 from slappad.table.replies import Answer, Reply
 from slappad.table.scene import Body, GameOver, Menu, Option
-from slappad.table.speaker import Speaker
 from slappad.table.stages.base import TimedStage
 from slappad.table.stages.game import AroundGame
 from slappad.units import SECOND, earliest, seconds_until

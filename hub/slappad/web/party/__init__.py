@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
 from slappad.scores.keeper import ScoreKeeper
-from slappad.table.hosts.kiosk import Kiosk
+from slappad.table.directors.kiosk import Kiosk
 from slappad.web.party.keys import HostKeys
 
 

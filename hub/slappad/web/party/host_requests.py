@@ -12,7 +12,7 @@ from slappad.outputs import HubControls
 from slappad.schema import Model, Name
 from slappad.seating.places import CALLED
 from slappad.table.commands import Action
-from slappad.table.hosts.kiosk import Kiosk
+from slappad.table.directors.kiosk import Kiosk
 from slappad.web.party import Party
 from slappad.web.requests import one_key
 

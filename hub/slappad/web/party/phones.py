@@ -14,7 +14,7 @@ from slappad.names import LONGEST_GUEST_NAME, guest_name, person
 from slappad.schema import Model
 from slappad.seating.places import CALLED, EMPTY, PLAYING, READY
 from slappad.seating.value import Told
-from slappad.table.hosts.kiosk import Kiosk
+from slappad.table.directors.kiosk import Kiosk
 from slappad.table.scene import Join, Scene
 from slappad.units import SECOND
 from slappad.web import messages

@@ -15,13 +15,12 @@ from slappad.names import person
 from slappad.referee.signals import Hit, WiredPad
 from slappad.seating.places import CALLED, HELD, PLAYING, READY
 from slappad.seating.value import NIGHT_GAP_S, Seating
-from slappad.table.clock import Clock
 from slappad.table.commands import SeatChoice, Start
-from slappad.table.equipment import Equipment
-from slappad.table.hosts.choices import PARTY, Choices
-from slappad.table.hosts.host import Host, Stages
-from slappad.table.hosts.naming import ask_who_won
-from slappad.table.hosts.pause import KioskPause
+from slappad.table.directors.base import Director, Stages
+from slappad.table.directors.choices import PARTY, Choices
+from slappad.table.directors.naming import ask_who_won
+from slappad.table.directors.pause import KioskPause
+from slappad.table.equipment import Clock, Equipment
 from slappad.table.journal import Journal
 from slappad.table.lineup import lineup_of
 from slappad.table.live_game import LiveGame
@@ -61,7 +60,7 @@ class Scorebook(Protocol):
     def new_night(self) -> object: ...
 
 
-class Kiosk(Host):
+class Kiosk(Director):
     has_menus = True
 
     def __init__(self, settings: Settings, journal: Journal, clock: Clock, equipment: Equipment, seed: int) -> None:

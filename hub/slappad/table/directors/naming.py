@@ -3,10 +3,9 @@
 from collections.abc import Callable, Sequence
 
 from slappad.config import Settings
-from slappad.table.clock import Clock
+from slappad.table.equipment import Clock, Speaker
 from slappad.table.lineup import places_with_second_pad
 from slappad.table.scene import Option
-from slappad.table.speaker import Speaker
 from slappad.table.stages.base import Outcome
 from slappad.table.stages.menus import Choosing
 from slappad.table.stages.winner import INITIALS, Spelling

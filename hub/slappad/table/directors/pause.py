@@ -3,11 +3,9 @@
 from collections.abc import Callable, Collection
 
 from slappad.config import Settings
-from slappad.table.clock import Clock
-from slappad.table.equipment import Equipment
+from slappad.table.equipment import Clock, Equipment, Speaker
 from slappad.table.live_game import LiveGame
 from slappad.table.scene import Option
-from slappad.table.speaker import Speaker
 from slappad.table.stages.base import Outcome
 from slappad.table.stages.game import Deserted, PauseReason, Pausing
 from slappad.table.stages.menus import Choosing, Confirming

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 
 from slappad.config import Settings
+from slappad.deprecated import OldAttribute
 from slappad.engine.events import Event
 from slappad.plugins import game_named
 from slappad.referee.signals import Hit, WiredPad
-from slappad.table.clock import Clock
 from slappad.table.commands import Start
-from slappad.table.equipment import Equipment
+from slappad.table.equipment import Clock, Equipment, Speaker
 from slappad.table.header import GivenDeal
 from slappad.table.journal import Journal
 from slappad.table.lineup import header_for, lineup_of, wired_players
@@ -16,7 +16,6 @@ from slappad.table.live_game import LiveGame
 from slappad.table.match import Match
 from slappad.table.news import Listener
 from slappad.table.scene import Body, Player, Scores
-from slappad.table.speaker import Speaker
 from slappad.table.stages.base import Outcome, Stage
 from slappad.table.stages.game import CountingIn, InPlay, Over, PauseReason, Pausing
 from slappad.table.stages.menus import Attract
@@ -27,9 +26,10 @@ Stages = Iterator[Stage]
 Question = Outcome[bool]
 
 
-class Host:
+class Director:
     """Runs `slappad play`: one line-up, until the page asks for another."""
 
+    running = OldAttribute("live_game")
     has_menus = False
     #: Without a hit for this long, a game pauses itself.
     idle_s: int | None = None
@@ -82,7 +82,7 @@ class Host:
             self.seed, self.deal = self.seed + 1, None
             match = Match(header)
             self.journal.begin(header)
-            if not (yield from self._see_through(self._go_live(match), None)):
+            if not (yield from self._play(self._go_live(match), None)):
                 return
 
     def carry_on(self, match: Match, history: Sequence[Event]) -> Stages:
@@ -91,7 +91,7 @@ class Host:
         live_game = self._go_live(match, history)
         live_game.cut_off()
         live_game.pause(PauseReason.RESTARTED)
-        if (yield from self._see_through(live_game, PauseReason.RESTARTED)):
+        if (yield from self._play(live_game, PauseReason.RESTARTED)):
             yield from self.series(self.lineup, rematch=True)
 
     def drop_game(self) -> None:
@@ -138,7 +138,7 @@ class Host:
             self.listeners,
         )
 
-    def _see_through(self, live_game: LiveGame, pause: PauseReason | None) -> Question:
+    def _play(self, live_game: LiveGame, pause: PauseReason | None) -> Question:
         """Whether the players want a rematch."""
         self.live_game = live_game
         while pause is None or (yield from self._sit_out(live_game, pause)):

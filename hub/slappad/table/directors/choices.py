@@ -11,13 +11,12 @@ from slappad.engine.game import Game, Page, Variant
 from slappad.errors import UserError
 from slappad.plugins import GAMES
 from slappad.referee.signals import Sensor
-from slappad.table.clock import Clock
 from slappad.table.commands import Start, with_bots
+from slappad.table.equipment import Clock, Speaker
 from slappad.table.header import seats_in_words
 from slappad.table.lineup import header_for, places_with_second_pad
 from slappad.table.match import Match
 from slappad.table.scene import Option, Prompt
-from slappad.table.speaker import Speaker
 from slappad.table.stages.base import Outcome
 from slappad.table.stages.menus import Choosing, Teaching, Telling
 
