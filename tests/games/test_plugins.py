@@ -22,7 +22,7 @@ from slappad.records.record import parse_record
 from slappad.table.commands import Start, with_bots
 from slappad.testing import VirtualTable
 from slappad.web import messages
-from slappad.web.drawings import drawing_files
+from slappad.web.http_server import drawing_files
 from tests.records.test_records import VERSION_1
 
 OURS = ["slamwich", "spit", "ratscrew", "slapjack", "real_cards"]

@@ -9,7 +9,7 @@ import aiohttp
 import pytest
 
 from slappad.errors import UserError
-from slappad.web import address, listener, server
+from slappad.web import address, http_server, server
 from slappad.web.server import LOOPBACK, Web
 from tests.web.client import hear, hung_up, on_a_loop, site
 from tests.web.fake import FULL_TABLE, FakeHub
@@ -24,8 +24,8 @@ def busy_port():
 @on_a_loop
 async def test_only_loopback_is_served_unless_the_settings_ask(monkeypatch):
     bound = []
-    really_open = listener.Listener.open
-    monkeypatch.setattr(listener.Listener, "open", lambda self, *to: bound.append(to[0]) or really_open(self, *to))
+    really_open = http_server.HttpServer.open
+    monkeypatch.setattr(http_server.HttpServer, "open", lambda self, *to: bound.append(to[0]) or really_open(self, *to))
     async with site(FakeHub()) as at:
         assert bound == ["127.0.0.1"]
         assert at.web.tv_url is None
@@ -138,7 +138,7 @@ async def test_garbage_on_the_port_prints_nothing(caplog):
 
 @on_a_loop
 async def test_a_crowd_on_the_network_cannot_use_up_the_hubs_files(monkeypatch):
-    monkeypatch.setattr(listener, "MOST_CONNECTIONS", 3)
+    monkeypatch.setattr(http_server, "MOST_CONNECTIONS", 3)
     async with site() as at:
         crowd = [await at.tv() for _ in range(3)]
         with pytest.raises(aiohttp.ClientConnectionError):
@@ -149,7 +149,7 @@ async def test_a_crowd_on_the_network_cannot_use_up_the_hubs_files(monkeypatch):
 
 @on_a_loop
 async def test_a_burst_of_connections_stops_at_the_limit_and_room_comes_back(monkeypatch):
-    monkeypatch.setattr(listener, "MOST_CONNECTIONS", 5)
+    monkeypatch.setattr(http_server, "MOST_CONNECTIONS", 5)
     async with site() as at:
         # Nothing is awaited, so the server finds them all waiting at once.
         burst = [socket.create_connection((LOOPBACK, int(at.network.rpartition(":")[2]))) for _ in range(40)]

@@ -81,8 +81,7 @@ def test_the_host_changes_the_table_from_a_phone_and_the_file_keeps_its_comments
     tv, pads, page = visit(f"{url}tv"), visit(url), visit(f"{url}host/settings", PHONE)
     page.get_by_label("PIN").fill("2468")
     page.keyboard.press("Enter")
-    expect(page.get_by_role("button", name="Sign out")).to_be_visible()
-    page.goto(f"{url}host/settings")
+    page.get_by_role("link", name="Settings").click()
     expect(page.locator("#findings")).to_contain_text("the kiosk is listening")
     expect(page.get_by_role("radio", name="Classic")).to_be_checked()
     for game in GAMES.keys() - {"spit"}:
@@ -101,6 +100,7 @@ def test_the_host_changes_the_table_from_a_phone_and_the_file_keeps_its_comments
     saved = config.load(path)
     assert (saved.kiosk.games, saved.kiosk.style, saved.sound.mute) == (("spit",), "kids", True)
     expect(tv.locator("#name")).to_have_text(name)
+    expect(tv.locator("#stage h1")).to_have_text(name)
     expect(tv.locator("#sound")).to_have_text("Table muted")
     for key in "ak":
         pads.keyboard.press(key)

@@ -9,7 +9,9 @@ from playwright.sync_api import expect
 from slappad.display.render import render
 from slappad.engine.events import Cue
 from slappad.engine.view import GameView
+from slappad.plugins import GAMES
 from slappad.table.commands import Action, SeatChoice, Start
+from slappad.table.lineup import header_for
 from slappad.table.scene import Blank, GameOver, Join, Paused, Player, Scene, Showing, Sound, Title
 from slappad.table.screens import Screen
 from tests.web.browser import EAR, PHONE, attributes, axe_faults, frame_on, set_hidden, until
@@ -198,10 +200,10 @@ def test_a_live_game_waits_while_the_page_asks_before_throwing_it_away(table):
 def test_the_lobby_is_worked_by_keyboard_and_explains_every_choice(table):
     served, page = table(READY)
     expect(page.locator("#lobby")).to_contain_text("A handicap slows the player who has it")
-    for game in ("spit", "slamwich"):
+    for game in (*list(GAMES)[1:], "slamwich"):
         page.keyboard.press("ArrowRight")
         expect(page.locator('[name="game"]:checked')).to_have_value(game)
-        for group in page.locator(".rules .choice").all():
+        for group in page.locator(".rules [role=radiogroup]").all():
             said = group.evaluate("""(group) => [...group.querySelectorAll("input")].map((option) => {
                 option.click();
                 return group.querySelector(".meaning").textContent;
@@ -317,3 +319,33 @@ def test_a_double_tap_on_play_does_not_reach_the_pad_that_takes_its_place(table)
     page.keyboard.press("k")
     tap(1)
     expect_presses(served, page, [(name, down) for name in ("2.pad1", "1.pad2") for down in (True, False)])
+
+
+def test_the_lobby_offers_what_each_game_declares_and_sends_no_other_games_rules(table):
+    served, page = table(READY)
+
+    def play():
+        page.get_by_role("button", name="Play", exact=True).click()
+        (start,) = until(page, lambda: served.hub.commands)
+        served.hub.commands.clear()
+        header_for(start, served.hub.settings)
+        return start
+
+    page.get_by_role("radio", name="No munchers").check()
+    page.get_by_role("radio", name="Party").check()
+    assert play().rules == {"munchers": "false", "preset": "party"}
+
+    page.locator('[name="game"][value="ratscrew"]').check()
+    expect(page.get_by_role("radiogroup", name="Variant")).to_have_count(0)
+    for slap in ("Double", "Sandwich", "Run", "Tens"):
+        page.get_by_role("checkbox", name=slap).click()
+    # The last tick cannot be taken off, so sandwiches stayed.
+    assert play().rules == {"slaps": "sandwich,tens,run", "preset": "party"}
+    expect(page.locator("#slaps-meaning")).to_contain_text("add up to ten")
+
+    page.locator('[name="game"][value="real_cards"]').check()
+    expect(page.locator(".rules input, .seat option[value=easy]")).to_have_count(0)
+    start = play()
+    assert (start.rules, [seat.bot for seat in start.seats]) == ({}, [None] * 3)
+    page.locator('[name="game"][value="slamwich"]').check()
+    assert [seat.bot for seat in play().seats] == [None, "easy", "medium"]

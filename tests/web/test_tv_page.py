@@ -2,6 +2,7 @@
 
 import io
 import re
+import socket
 from dataclasses import replace
 from typing import get_args
 
@@ -55,6 +56,7 @@ def test_every_kind_of_scene_is_drawn(tv):
         scenes.Prompt("End it?", "Slap twice", "Kept", 3): r"End it\?Slap twiceKept in 3",
         scenes.Leaderboard("Tonight", ROWS): "Ada5/73014552Bo2/7––9",
         scenes.Invite("http://127.0.0.1:1/tv"): "127.0.0.1:1/tv",
+        scenes.Wifi("slappad", "egg-toast"): r"slappad\sPassword: egg-toast",
         scenes.Paused("Unplugged", "Plug it in"): "UnpluggedPlug it in",
         scenes.Paused("", countdown=2): "Get ready2",
         scenes.GameOver(2, (0, 55), "Again?"): "Blue wins!with 55 cardsAgain",
@@ -266,3 +268,34 @@ def test_a_viewer_can_mute_their_own_page(tv):
 def test_the_story_is_not_served_to_the_network(tv):
     served, page = tv(slamwich())
     assert [page.request.get(f"{url}story").status for url in (served.url, served.web.tv_url[:-2])] == [200, 404]
+
+
+def test_the_machines_name_is_offered_while_a_socket_to_its_address_hangs(serve, visit, monkeypatch):
+    monkeypatch.setattr(socket, "gethostname", lambda: "Party")
+    served = serve(FakeHub(FULL_TABLE + NETWORK_TV))
+    served.show(slamwich("egg"))
+    hang = "window.Real = WebSocket; window.WebSocket = class { close() {} };"
+    page = visit("data:,", script=hang)
+    page.clock.install()
+    page.goto(served.web.tv_url)
+    expect(page.get_by_text("Looking for the table")).to_be_visible()
+    page.clock.run_for(3000)
+    offer = page.get_by_role("link", name="Not connecting?")
+    expect(offer).to_have_attribute("href", served.web.tv_url.replace("127.0.0.1", "party.local"))
+    page.evaluate("void (window.WebSocket = Real)")
+    page.clock.run_for(4000)
+    expect(page.locator(".slamwich")).to_be_visible()
+    expect(offer).to_have_count(0)
+
+
+def test_the_hotspot_is_shown_on_the_stage_and_beside_it_while_it_is_up(tv, monkeypatch):
+    monkeypatch.setattr(server, "BEAT_S", 0.05)
+    wifi = scenes.Wifi("<b>slappad", "egg-toast-42")
+    served, page = tv(Scene(wifi))
+    served.web.wifi = wifi
+    code = segno.make_qr(wifi.code).svg_data_uri(light="#fff", omitsize=True)
+    for part in ("#stage", "#invite .wifi"):
+        expect(page.locator(part)).to_contain_text(re.compile("<b>slappad.*egg-toast-42"))
+        expect(page.locator(f"{part} img")).to_have_attribute("src", code)
+    served.web.wifi = None
+    expect(page.locator("#invite img")).to_have_count(1)

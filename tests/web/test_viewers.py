@@ -12,7 +12,7 @@ import pytest
 from slappad.engine.events import Cue
 from slappad.engine.view import GameView
 from slappad.referee.race import Doubt
-from slappad.table.scene import Scene, Showing, Sound
+from slappad.table.scene import Player, Prompt, Scene, Showing, Sound
 from slappad.table.screens import Screen
 from slappad.web import audience, server
 from tests.web.client import hear, hung_up, on_a_loop, site, until
@@ -47,6 +47,19 @@ async def test_a_card_sent_to_nobody_is_not_shown_and_a_latecomer_gets_the_state
         assert last["note"] == "In doubt: some edges were lost."
         at.web.present(slamwich("egg", laid=2), [Sound(Cue.SLIP, 2)])
         assert (await hear(tv, "sounds"))["sounds"] == [{"cue": "slip", "seat": 2}]
+
+
+@on_a_loop
+async def test_a_name_that_the_host_changes_leaves_the_photo_finish():
+    renamed = (Player("Ada", 1), PLAYERS[1])
+    async with site() as at:
+        tv = await at.tv()
+        for players in (PLAYERS, renamed):
+            at.web.present(slamwich(verdict=race(3), players=players), ())
+            assert (await hear(tv, "race"))["players"][0]["name"] == players[0].name
+        for players, stands in ((renamed, True), (PLAYERS, False)):
+            at.web.present(Scene(Prompt("Anyone there?", "Slap", "Ends", 3), players), ())
+            assert (await hear(tv, "scene"))["has_race"] == stands
 
 
 @on_a_loop

@@ -72,6 +72,7 @@ _MOVED = {
     "table.stage": "table.stages.base",
     "table.table": "table.core",
     "table.terms": "table.header",
+    "web.listener": "web.http_server",
 }
 
 #: Each name that is not simply in one of those, and its module now, with its new name if it has one.
@@ -141,6 +142,7 @@ _RENAMED = {
     "table.terms:SeatTerms": "table.header:SeatHeader",
     "table.terms:Terms": "table.header:Header",
     "web.controls:Controls": "web.controls:SimulatorControls",
+    "web.listener:Listener": "web.http_server:HttpServer",
 }
 
 MOVED, RENAMED = MappingProxyType(_MOVED), MappingProxyType(_RENAMED)

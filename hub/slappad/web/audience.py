@@ -7,13 +7,18 @@ from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TypeVar
 
 from aiohttp import WSCloseCode, WSMsgType, web
 
 from slappad.engine.plain import plain
+from slappad.errors import UserError
 from slappad.ratelimit import RateLimit
+from slappad.schema import Model
 from slappad.supervisor import OnFailure, Part, start_task
 from slappad.table.scene import Showing
+
+M = TypeVar("M", bound=Model)
 
 #: A quiet page is pinged after this long, and dropped if half as long again brings no answer.
 PING_S = 4.0
@@ -142,3 +147,18 @@ class Audience:
 def new_socket() -> web.WebSocketResponse:
     # Pings are answered by `Viewer.texts`, so that they count against the limit too.
     return web.WebSocketResponse(heartbeat=PING_S, autoping=False, max_msg_size=LONGEST_MESSAGE, compress=False)
+
+
+def read_object(text: str | bytes) -> object:
+    """None if it is not JSON."""
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        return None
+
+
+def one_key(text: str | bytes, kind: type[M], example: str) -> M:
+    data = read_object(text)
+    if not isinstance(data, dict) or len(data) != 1:
+        raise UserError(f"A message is a JSON object with one key, such as {example}.")
+    return kind.parse(data, "Not understood")

@@ -16,8 +16,7 @@ from slappad.table.scene import Showing
 from slappad.table.screens import Screen
 from slappad.units import MS
 from slappad.web import messages
-from slappad.web.audience import Viewer
-from slappad.web.requests import one_key
+from slappad.web.audience import Viewer, one_key
 
 #: A Buzz! reports every 8 ms, the browser looks every 4 ms, and so does the page.
 GAMEPAD_TIE_NS = 16 * MS

@@ -12,7 +12,7 @@ from slappad.ratelimit import RateLimit
 
 #: A browser opens six for a page's files, and one for each socket.
 CONNECTIONS_A_DEVICE = 24
-REQUESTS_A_DEVICE, REQUEST_SPELL_S = 200, 10
+REQUESTS_A_DEVICE, REQUESTS_PERIOD_S = 200, 10
 
 
 def device_of(transport: asyncio.BaseTransport | None) -> str | None:
@@ -30,7 +30,7 @@ class Shares:
         self._most = most_connections
         self._by_device = by_device
         self._connections: Counter[str | None] = Counter()
-        self._requests = RateLimit(REQUESTS_A_DEVICE, REQUEST_SPELL_S)
+        self._requests = RateLimit(REQUESTS_A_DEVICE, REQUESTS_PERIOD_S)
 
     def admit(self, transport: asyncio.BaseTransport) -> Callable[[], None] | None:
         """Returns what to call when the connection ends, or None if there is no room for it."""
@@ -48,7 +48,7 @@ class Shares:
     @web.middleware
     async def pace(self, request: web.Request, handler: Handler) -> web.StreamResponse:
         if (device := self._device(request.transport)) and not self._requests.allows(device):
-            raise web.HTTPTooManyRequests(text=f"Too many requests. Wait {REQUEST_SPELL_S} seconds.")
+            raise web.HTTPTooManyRequests(text=f"Too many requests. Wait {REQUESTS_PERIOD_S} seconds.")
         return await handler(request)
 
     def _device(self, transport: asyncio.BaseTransport | None) -> str | None:

@@ -13,8 +13,8 @@ from slappad.plugins import GAMES
 from slappad.schema import LONGEST_NAME, Model
 from slappad.supervisor import aside
 from slappad.table.commands import Action
-from slappad.web.listener import file, files
-from slappad.web.requests import read_object
+from slappad.web.audience import read_object
+from slappad.web.http_server import file, files
 
 
 class HostChoices(Model):

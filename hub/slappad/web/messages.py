@@ -28,6 +28,7 @@ class LatestRace:
         self.verdict: Verdict | None = None
         #: Of the latest game. None until there has been one.
         self.match: int | None = None
+        self.players: Sequence[Player] = ()
 
     def follow(self, scene: Scene) -> None:
         body = scene.body
@@ -35,8 +36,15 @@ class LatestRace:
             match = scene.showing.match if scene.showing else 0
             self.verdict = body.verdict or (self.verdict if match == self.match else None)
             self.match = match
-        elif not isinstance(body, Paused | GameOver | Menu | Prompt):  # A kiosk has menus and prompts within a game.
+        if isinstance(body, GameView | Paused | GameOver):
+            self.players = scene.players or self.players
+        # A kiosk has menus and prompts within a game. They list its places, so can only tell that a name has gone.
+        elif not isinstance(body, Menu | Prompt) or self._has_lost_a_name(scene.players):
             self.verdict = None
+
+    def _has_lost_a_name(self, here: Sequence[Player]) -> bool:
+        names = {player.name for player in here}
+        return bool(names) and any(player.name not in names for player in self.players if not player.bot)
 
 
 def hello(settings: Settings, drawn: Collection[str]) -> Message:

@@ -15,11 +15,11 @@ from slappad.outputs import HubControls, Upkeep
 from slappad.supervisor import OnFailure, Part, aside, start_task
 from slappad.table.scene import Invite, Scene, Sound, Wifi
 from slappad.table.screens import Screen
-from slappad.web import drawings, guard, messages
+from slappad.web import guard, messages
 from slappad.web.address import lan_host, mdns_name
 from slappad.web.audience import Audience, Message, new_socket
 from slappad.web.controls import SimulatorControls
-from slappad.web.listener import Listener, PortRefused, file, files
+from slappad.web.http_server import HttpServer, PortRefused, drawing_files, file, files
 from slappad.web.lobby_names import LobbyNames
 
 if TYPE_CHECKING:
@@ -74,7 +74,7 @@ class Web:
         self._tvs = (self._local_tvs, self._network_tvs, self._onlookers)
         self._everyone = (self._simulators, *self._tvs)
         self._tv_viewers = 0
-        found = drawings.drawing_files()
+        found = drawing_files()
         self._drawn = {name.removesuffix(".js") for name in found if name.endswith(".js")}
         self._drawings = {f"/static/games/{name}": file(path) for name, path in found.items()}
         self._published: dict[str, object] = {}
@@ -90,8 +90,8 @@ class Web:
             self._party_routes = self._party.routes() | settings_page.routes(host_door.HostDoor(party.keys).hosts_only)
         self._has_guests = party is not None and hub.settings.kiosk.guest_names
         routes = self._simulator_routes() | self._tv_routes(self._local_tvs) | self._party_routes
-        self._local = Listener(routes, guard.is_loopback)
-        self._network: Listener | None = None
+        self._local = HttpServer(routes, guard.is_loopback)
+        self._network: HttpServer | None = None
         self._loop: asyncio.AbstractEventLoop | None = None
         self._beat: asyncio.Task[None] | None = None
         self._latest_frame: tuple[Scene, bytes] | None = None
@@ -148,8 +148,8 @@ class Web:
         race.follow(scene)
         self._publish_change("scene", scene, lambda: messages.scene(scene, self._can_draw(scene), race), self._everyone)
         if verdict := race.verdict:
-            news = race.match, verdict
-            self._publish_change("race", news, lambda: messages.race(verdict, scene.players), self._everyone)
+            news = race.match, verdict, [player.name for player in race.players]
+            self._publish_change("race", news, lambda: messages.race(verdict, race.players), self._everyone)
         if sounds and not scene.muted:
             self._publish(messages.sounds(sounds), self._everyone)
 
@@ -163,15 +163,15 @@ class Web:
     async def close(self) -> None:
         if self._beat:
             self._beat.cancel()
-        listeners = [listener for listener in (self._local, self._network) if listener]
-        for listener in listeners:
-            listener.stop_listening()
+        servers = [server for server in (self._local, self._network) if server]
+        for server in servers:
+            server.stop_listening()
         for audience in self._everyone:
             audience.drop_all()
         if self._party:
             self._party.close()
-        for listener in listeners:
-            await listener.close()
+        for server in servers:
+            await server.close()
         self._names.close()
 
     async def _listen(self) -> None:
@@ -184,7 +184,7 @@ class Web:
         tv = self._hub.settings.tv
         if tv.network:
             routes = {"/": file("tv.html")} | self._tv_routes(self._network_tvs) | self._party_routes
-            self._network = Listener(
+            self._network = HttpServer(
                 routes, lambda host: host == tv.address or guard.is_this_machine(host), has_guests=self._has_guests
             )
             await self._network.open(self._tv_address, tv.port, "tv.port in the settings")
@@ -258,7 +258,8 @@ class Web:
     def _publish_invite(self) -> None:
         invite = self.invite
         url, tv_url = (invite.url, self.tv_url if invite.to_play else None) if invite else (None, None)
-        self._publish_change("invite", (url, self.wifi), partial(messages.invite, url, tv_url, self.wifi), self._everyone)
+        news = url, tv_url, self.wifi
+        self._publish_change("invite", news, lambda: messages.invite(*news), self._everyone)
 
     def _publish_slow_state(self) -> None:
         hub = self._hub

@@ -101,7 +101,7 @@ async def test_one_device_cannot_use_up_the_names_the_places_or_the_sockets(star
 
 @on_a_loop
 async def test_one_device_cannot_use_up_the_connections_or_the_hubs_time(start, monkeypatch):
-    monkeypatch.setattr(devices, "REQUEST_SPELL_S", 10**9)
+    monkeypatch.setattr(devices, "REQUESTS_PERIOD_S", 10**9)
     monkeypatch.setattr(devices, "REQUESTS_A_DEVICE", 3)
     async with wifi(kiosk := start()) as at:
         to = {"host": "127.0.0.1", "port": kiosk.web._network.port, "local_addr": ("127.0.0.2", 0)}

@@ -225,7 +225,7 @@ class Kiosk(Director):
             self.settings,
             self.clock,
             self.speaker,
-            "slappad",
+            lambda: self.settings.table.name,
             lambda: attract_pages(self.scores, self.tv_url, self.settings.kiosk.guest_names, self.signs),
             scores_first=self.lineup is not None,
             is_wanted=lambda: self.seating.is_wanted,

@@ -49,7 +49,7 @@ class Attract(Stage):
         settings: Settings,
         clock: Clock,
         speaker: Speaker,
-        heading: str,
+        heading: str | Callable[[], str],
         extras: Callable[[], Sequence[Body]] = list,
         scores_first: bool = False,
         game: str | None = None,
@@ -59,7 +59,7 @@ class Attract(Stage):
         #: Who slapped.
         self.place = 0
         self._speaker = speaker
-        self._heading = heading
+        self._heading = heading if callable(heading) else lambda: heading
         self._game = game
         self._extras = extras
         self._is_wanted = is_wanted
@@ -71,7 +71,7 @@ class Attract(Stage):
         if now_ns >= self._dark_ns:
             return Blank()
         beat = (now_ns - self._began_ns) // _BEAT_NS
-        title = Title(self._heading, "Slap to play", beat, self._game)
+        title = Title(self._heading(), "Slap to play", beat, self._game)
         pages = [page for extra in self._extras() for page in (title, extra)] or [title]
         return pages[(beat // _PAGE_BEATS + self._first_page) % len(pages)]
 

@@ -9,9 +9,9 @@ from aiohttp.typedefs import Handler
 
 from slappad.errors import UserError
 from slappad.schema import Model
+from slappad.web.audience import one_key
 from slappad.web.devices import device_of
 from slappad.web.party.keys import HostKeys
-from slappad.web.requests import one_key
 
 COOKIE = "slappad_host"
 _WEEK_S = 7 * 86_400

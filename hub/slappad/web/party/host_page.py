@@ -12,7 +12,7 @@ from slappad.outputs import HubControls
 from slappad.scores.answers import KnownName
 from slappad.web import messages
 from slappad.web.audience import Audience, Message, Viewer, new_socket
-from slappad.web.listener import file, files
+from slappad.web.http_server import file, files
 from slappad.web.party import Party
 from slappad.web.party.host_door import HostDoor
 from slappad.web.party.host_requests import HostRequest, host_view, obey_host

@@ -13,8 +13,8 @@ from slappad.schema import Model, Name
 from slappad.seating.places import CALLED
 from slappad.table.commands import Action
 from slappad.table.directors.kiosk import Kiosk
+from slappad.web.audience import one_key
 from slappad.web.party import Party
-from slappad.web.requests import one_key
 
 HostAction = Literal["quit", "skip", "mute", "unmute", "final", "no-final", "new-night", "keep-night", "shut-down"]
 #: How to wait for the scores' worker.

@@ -5,7 +5,7 @@ from aiohttp.typedefs import Handler
 
 from slappad.outputs import HubControls
 from slappad.table.scene import Scene
-from slappad.web.listener import files
+from slappad.web.http_server import files
 from slappad.web.party import Party
 from slappad.web.party.host_page import Addresses, HostPage
 from slappad.web.party.phones import Phones

@@ -18,13 +18,12 @@ from slappad.table.directors.kiosk import Kiosk
 from slappad.table.scene import Join, Scene
 from slappad.units import SECOND
 from slappad.web import messages
-from slappad.web.audience import Audience, new_socket
+from slappad.web.audience import Audience, new_socket, one_key
 from slappad.web.devices import device_of
-from slappad.web.listener import file, files
+from slappad.web.http_server import file, files
 from slappad.web.party import Party
 from slappad.web.party.keys import digest, new_secret
 from slappad.web.party.updates import Lookups, PageUpdates
-from slappad.web.requests import one_key
 
 MOST_PHONE_PAGES = 128
 PHONE_MESSAGES_A_SECOND = 10

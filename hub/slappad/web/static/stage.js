@@ -90,6 +90,11 @@ const BODIES = {
     h("img.qr", { src: scene.qr, alt: "QR code" }),
     h("p", body.url),
   ],
+  wifi: (body, { scene }) => [
+    h("h2", "Join the Wi-Fi"),
+    h("img.qr", { src: scene.qr, alt: "QR code for the Wi-Fi" }),
+    h("p", h("bdi", body.name), "\nPassword: ", h("bdi", body.password)),
+  ],
   paused: (body) =>
     body.countdown == null
       ? [h("h1", body.reason), prompt(body.prompt), body.seconds != null && h("p", `The game ends in ${body.seconds}`)]

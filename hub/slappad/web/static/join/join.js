@@ -3,13 +3,14 @@
 import { $, h, paint, setText } from "../dom.js";
 import { Link } from "../link.js";
 import { flash, repaint, showOffline, whenAwake, who } from "../party/page.js";
-import { Speaker } from "../sound.js";
+import { ringEvenOnSilent, Speaker } from "../sound.js";
 import { results } from "./results.js";
 import { note, STEPS, stepOf } from "./steps.js";
 
 const BUZZ = [400, 150, 400, 150, 800];
 const CALL_AGAIN_MS = 3000;
 const nameInput = /** @type {HTMLInputElement} */ ($("name"));
+ringEvenOnSilent();
 const speaker = new Speaker();
 
 /** @type {{name?: string}} */

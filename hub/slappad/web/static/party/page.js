@@ -1,6 +1,9 @@
 // What the guest's page and the host's share.
 
 import { $, h, paint, setText } from "../dom.js";
+import { ignoreDoubleTaps } from "../taps.js";
+
+ignoreDoubleTaps();
 
 export const who = (name) => h("bdi", name);
 

@@ -4,6 +4,7 @@ import asyncio
 import errno
 import logging
 import os
+import sys
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from aiohttp.http import HttpProcessingError
 from aiohttp.typedefs import Handler
 
 from slappad.errors import UserError
+from slappad.plugins import GAMES
 from slappad.web import guard
 from slappad.web.audience import LONGEST_MESSAGE
 from slappad.web.devices import Counted, Shares
@@ -51,7 +53,18 @@ def files(*folders: str) -> dict[str, Handler]:
     return {f"/static/{name}": file(name) for name in names}
 
 
-class Listener:
+def drawing_files() -> dict[str, Path]:
+    """Each game's NAME.js, NAME.css and NAME.svg, which lie beside its class. Nothing else there is ever served."""
+    # A game that was added to 1.0 has them among the pages' own files.
+    found = {path.name: path for path in (STATIC / "games").glob("*") if path.suffix in _TYPES}
+    for name, kind in GAMES.items():
+        if source := getattr(sys.modules.get(kind.__module__), "__file__", None):
+            paths = (Path(source).with_name(name + suffix) for suffix in (".js", ".css", ".svg"))
+            found |= {path.name: path for path in paths if path.is_file()}
+    return found
+
+
+class HttpServer:
     def __init__(self, routes: Mapping[str, Handler], is_ours: Callable[[str], bool], has_guests: bool = False) -> None:
         """A route is a path to GET, or "POST" and a path."""
         self._shares = Shares(MOST_CONNECTIONS, by_device=has_guests)
