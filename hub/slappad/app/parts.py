@@ -66,6 +66,7 @@ def open_table(options: RunOptions, source: Source, hub_loop: HubLoop, parts: As
     first: Iterable[Stage] = ()
     if interrupted:
         records.carry_on(interrupted)
+        scores.resume(interrupted.match.header)
         first = director.carry_on(interrupted.match, interrupted.history)
     if not kiosk:
         # A kiosk that is stopped leaves its game open, to carry on with at the next start.
@@ -98,7 +99,7 @@ def _open_scores(settings: Settings, hub_loop: HubLoop, parts: AsyncExitStack) -
     announcers: list[Listener] = []
     if settings.mqtt.broker:
         from slappad.mqtt.announcer import Announcer
-        from slappad.mqtt.keeper import SharedKeeper
+        from slappad.mqtt.sharing import SharedKeeper
 
         scores = parts.enter_context(closing(SharedKeeper(settings.mqtt, *arguments)))
         announcers.append(parts.enter_context(closing(Relay(Announcer(scores.connection).hear))))
