@@ -1,6 +1,7 @@
 import pytest
 
 from slappad.config.sections import DisplaySettings
+from slappad.display import seats
 from slappad.display.canvas import Canvas
 from slappad.display.font import REGULAR
 from slappad.display.lettering import TYPESETTER
@@ -42,6 +43,7 @@ def words(monkeypatch):
 
     def words(scene, settings=None):
         lines.clear()
+        seats._cell.cache_clear()
         render(scene, settings or DisplaySettings())
         return " | ".join(lines)
 

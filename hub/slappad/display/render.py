@@ -5,7 +5,7 @@ from PIL.Image import Image
 from slappad.config.sections import DisplaySettings
 from slappad.display import HEIGHT, WIDTH, between_games, game_screen
 from slappad.display.canvas import DARK, Canvas
-from slappad.display.font import BOLD, REGULAR, TINY, is_lettered, sheet
+from slappad.display.font import BOLD, REGULAR, TINY, is_lettered, sheet, standing_in
 from slappad.display.roster import Roster
 from slappad.engine.view import GameView
 from slappad.plugins import GAMES
@@ -17,10 +17,15 @@ _TALL_NOTICE_HEIGHT = 12
 
 def render(scene: Scene, settings: DisplaySettings) -> Image:
     """128×64, one bit a pixel, and the right way up however the panel is mounted."""
+    roster = Roster(scene.players, scene.places)
+    with standing_in(roster.stand_ins):
+        return _draw(scene, roster, settings)
+
+
+def _draw(scene: Scene, roster: Roster, settings: DisplaySettings) -> Image:
     frame = Canvas(WIDTH, HEIGHT)
     if isinstance(scene.body, Blank):
         return frame.image
-    roster = Roster(scene.players, scene.places)
     if scene.dozing:
         _doze(frame, roster.retell(scene.notice or _gist(scene.body)), scene.dozing)
         return frame.image

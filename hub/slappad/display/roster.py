@@ -1,29 +1,27 @@
 """The players, as a small screen can name them."""
 
-import re
 from collections.abc import Sequence
 
 from PIL.Image import Image
 
 from slappad.config.settings import NAMES
 from slappad.display import WIDTH
-from slappad.display.font import REGULAR, TINY, either, fold, is_lettered
+from slappad.display.font import REGULAR, TINY, fold, is_lettered, replaced, unlettered
 from slappad.display.shapes import SHAPE_SIZE, SHAPES, shape_picture
 from slappad.table.scene import Player
 
 #: A name this wide leaves room on a line for what is said about it.
 NAME_WIDTH = 48
+_ANY_WIDTH = 10_000
 
 
 def legible(name: str, otherwise: str) -> str:
-    """The name without its accents. One in another script is `otherwise` wherever no font can draw it."""
-    folded = fold(name)
-    if folded == name and name.isalnum():
+    """The name in the pixel fonts' letters, or `otherwise` if most of it is in another script."""
+    if name.isascii() and name.isalnum():
         return name
-    kept = sum(map(str.isalnum, folded))
-    plain = folded if kept and 2 * kept > sum(map(str.isalnum, name)) else otherwise
-    spelling = REGULAR.spelling(name)
-    return either(spelling, plain) if is_lettered(spelling) and spelling.count("?") <= name.count("?") else plain
+    spelt = unlettered(name)
+    kept = sum(map(str.isalnum, spelt))
+    return spelt if kept and 2 * kept > sum(map(str.isalnum, name)) else otherwise
 
 
 def colours_of(players: Sequence[Player]) -> list[int]:
@@ -41,7 +39,9 @@ class Roster:
         self.wired = max(len(places), *(player.place or 0 for player in players), 1)
         self._players = dict(enumerate(players, 1))
         self._colours = dict(enumerate(colours_of(players), 1))
-        self._names = {seat: _short(player.name, self.colour(seat)) for seat, player in self._players.items()}
+        #: For each name that has been given out in another script, what to write in type that is too small for it.
+        self.stand_ins: dict[str, str] = {}
+        self._names = {seat: self._spell(self.full_name(seat), self.colour(seat)) for seat in self._players}
         self._colour_of = dict(zip(places, NAMES, strict=False))
         self._colour_of |= {player.name: self.colour(seat) for seat, player in self._players.items()}
         self._key = (tuple(players), tuple(places), *self._names.values())
@@ -54,21 +54,23 @@ class Roster:
         return hash(self._key)
 
     def name(self, seat: int, width: int = NAME_WIDTH) -> str:
-        """Cut to `width` in regular type. Players whose names would look the same are told apart by seat."""
+        """Cut to `width` in regular type. Players whose names could look the same are told apart by seat."""
         usual = self._names.get(seat, self.colour(seat))
-        name = usual if width == NAME_WIDTH else _short(self.full_name(seat), self.colour(seat), width)
-        return f"{seat} {name}" if list(self._names.values()).count(usual) > 1 else name
+        name = usual if width == NAME_WIDTH else self._spell(self.full_name(seat), self.colour(seat), width)
+        # A name with a line to itself is never in the tiny font, which has no accents.
+        looks = str if NAME_WIDTH * 2 < width < WIDTH else self._in_tiny_type
+        return f"{seat} {name}" if list(map(looks, self._names.values())).count(looks(usual)) > 1 else name
 
     def short_name(self, seat: int, width: int) -> str:
         """For the tiny font: nothing, if too little of the name fits."""
-        return _no_stump(self.name(seat, WIDTH), width)
+        return _no_stump(self._in_tiny_type(self.name(seat, WIDTH)), width)
 
     def full_name(self, seat: int) -> str:
         return self._players[seat].name if seat in self._players else ""
 
     def guest(self, name: str) -> str:
         """Anyone's name, seated or not, at full length."""
-        return legible(name, self._colour_of.get(name, "(see TV)"))
+        return self._spell(name, self._colour_of.get(name, "(see TV)"), _ANY_WIDTH)
 
     def place(self, seat: int) -> int | None:
         """None for a bot."""
@@ -90,17 +92,32 @@ class Roster:
         """The handicap, after the short name or a word in its place."""
         handicap = self.handicap(seat)
         room = width - (TINY.width(f"a {handicap}") - TINY.width("a") if handicap else 0)
-        return f"{_no_stump(name or self.name(seat, WIDTH), room)} {handicap}".strip()
+        return f"{_no_stump(name, room) if name else self.short_name(seat, room)} {handicap}".strip()
 
     def is_bot(self, seat: int) -> bool:
         return seat in self._players and self._players[seat].bot is not None
 
     def retell(self, text: str) -> str:
         """A message from the table, with each name in it as the screen spells it."""
-        spelt = {name: short for name, colour in self._colour_of.items() if (short := _short(name, colour)) != name}
-        spelt |= {player.name: self.name(seat) for seat, player in self._players.items() if player.name in spelt}
-        names = "|".join(map(re.escape, sorted(filter(None, spelt), key=len, reverse=True)))
-        return re.sub(names, lambda found: spelt[found[0]], text) if names else text
+        spelt = {name: self._spell(name, colour) for name, colour in self._colour_of.items() if name in text}
+        spelt |= {
+            player.name: self.name(seat)
+            for seat, player in self._players.items()
+            if spelt.get(player.name, player.name) != player.name
+        }
+        return replaced(text, spelt)
+
+    def _spell(self, name: str, otherwise: str, width: int = NAME_WIDTH) -> str:
+        """In its own script if a font has that ready."""
+        plain = REGULAR.shorten(legible(name, otherwise), width)
+        is_ready = is_lettered(name) and REGULAR.spelling(name).count("?") <= name.count("?")
+        if is_ready and is_lettered(lettered := REGULAR.shorten(name, width)):
+            self.stand_ins[lettered] = plain
+            return lettered
+        return plain
+
+    def _in_tiny_type(self, name: str) -> str:
+        return fold(replaced(name, self.stand_ins))
 
     def _colour_index(self, seat: int) -> int:
         return (self._colours.get(seat, seat) - 1) % len(NAMES)
@@ -109,11 +126,3 @@ class Roster:
 def _no_stump(words: str, width: int) -> str:
     short = TINY.shorten(words, width)
     return short if short == TINY.spelling(words) or len(short) > 5 else ""
-
-
-def _short(name: str, colour: str, width: int = NAME_WIDTH) -> str:
-    name = legible(name, colour)
-    if not is_lettered(name):
-        return REGULAR.shorten(name, width)
-    short, plain = (REGULAR.shorten(each, width) for each in (name, TINY.spelling(name)))
-    return either(short, plain) if is_lettered(short) else plain
