@@ -146,6 +146,7 @@ class Evening(RuleBasedStateMachine):
     @rule(stop=stops, slappers=st.sets(places, max_size=3), winner=places, waiting=st.lists(names, max_size=2))
     def a_game_goes_as_far_as(self, stop, slappers, winner, waiting=()):
         self.the_called_come()
+        self.table.wait(1500 if self.table.screen == "join" else 0)
         for number in slappers:
             self.slap(self.place(number))
         self.everyone_waits_for("lesson" if stop == "lesson" else "game")

@@ -33,7 +33,14 @@ def test_a_guest_with_no_phone_is_queued_called_and_scored(kiosk):
     playing(table := kiosk(), "Ada", "Bob")
     table.host.queue("Gran")
     assert (called(won(table)).view.prompt, names(table)) == ("Slap your pad", ["Ada", "Gran"])
-    assert results(won(table.press(1).press(2).until("game"), 2))["Gran"] == (1, 1)
+    assert results(won(table.wait(2000).press(1).press(2).until("game"), 2))["Gran"] == (1, 1)
+
+
+def test_a_losers_slap_for_a_rematch_does_not_answer_that_call(kiosk):
+    playing(table := kiosk(), "Ada", "Bob")
+    table.host.queue("Gran")
+    prompted(won(table)).press(2, then_ms=300).press(1, then_ms=300).press(2, then_ms=300)
+    assert (table.scene.booked, table.scene.reply) == ((1,), "Kept for Gran")
 
 
 def test_or_is_seated_at_a_place_that_is_empty_or_a_strangers(kiosk):
@@ -108,6 +115,7 @@ def test_a_final_follows_the_game_that_is_on_and_is_for_the_leaders_alone(kiosk)
     assert table.press(1).scene.reply == "Ada plays next"
     assert names(table.press(2).press(3).press(4).until("game")) == ["Bob", "Cy", "Di"]
     assert (table.scene.booked, table.host.sees["finalists"]) == ((1,), [])
+    assert names(prompted(won(table)).press(2).press(3).press(4).until("game")) == ["Ada", "Bob", "Cy", "Di"]
 
 
 def test_nobody_books_a_place_that_the_final_needs(kiosk):
@@ -118,7 +126,7 @@ def test_nobody_books_a_place_that_the_final_needs(kiosk):
 
 def test_with_no_guests_names_each_finalist_is_called_to_their_own_pad(kiosk):
     earlier_game(earlier_game(table := kiosk(4, settings=SHORT), "Yellow", "Red"), "Green", "Red").host.final()
-    assert names(table.press(3).press(4).until("game")) == ["Green", "Yellow"]
+    assert names(table.wait(2000).press(3).press(4).until("game")) == ["Green", "Yellow"]
 
 
 def test_the_host_chooses_among_guests_who_are_level(kiosk):
@@ -135,16 +143,16 @@ def test_finalists_phones_ring_at_an_idle_table_and_stop_if_it_is_called_off(kio
     ada, bob = (table := kiosk()).phone("Ada"), table.phone("Bob")
     table.host.final("Ada", "Bob")
     assert (ada.sees["called"], bob.sees["called"], table.view.heading) == (1, 2, "The final")
-    table.press(1).host.do("no-final")
+    table.wait(2000).press(1).host.do("no-final")
     assert (bob.sees["called"], told(bob), table.view.heading) == (None, "final-off", "Slap to join")
     assert names(table.until("game")) == ["Ada", "Bot"]
 
 
 def test_a_hidden_finalist_is_neither_shown_nor_dealt_to(kiosk):
     (table := kiosk(3)).host.final("Ada", "Bum", "Cy")
-    table.press(2).host.hide("Bum")
+    table.wait(2000).press(2).host.hide("Bum")
     assert table.scene.up_next == ("Ada", "Cy")
-    assert names(table.press(1).press(3).until("game")) == ["Ada", "Cy"]
+    assert names(table.wait(3000).press(1).press(3).until("game")) == ["Ada", "Cy"]
 
 
 def test_a_final_that_nobody_comes_to_is_called_off(kiosk):

@@ -162,7 +162,7 @@ class Seating:
     def claim(self, guest: int, number: int, now_ns: int) -> "Seating":
         if not self.can_claim(guest, number):
             raise UserError("That place is taken just now. Choose another, or join the queue.")
-        seating = self._drop_claim(guest)
+        seating = self.drop_claim(guest)
         return seating._with_place(number, replace(self.places[number], claim=PhoneClaim(guest, now_ns + CLAIM_NS)))
 
     def join_queue(self, name: str) -> "Seating":
@@ -182,8 +182,9 @@ class Seating:
         stays_in_final = own in self.at(PLAYING, HELD)
         return self._withdraw(guest, stays_in_final)
 
-    def cancel_claim(self, guest: int) -> "Seating":
-        return self._drop_claim(guest)
+    def drop_claim(self, guest: int) -> "Seating":
+        number = self.claim_of(guest)
+        return self._with_place(number, replace(self.places[number], claim=None)) if number else self
 
     def heard_from(self, phone: str) -> "Seating":
         """It has seen its note, and its guest is surely here tonight."""
@@ -215,7 +216,7 @@ class Seating:
 
     def free(self, guest: int) -> "Seating":
         """Another phone can take the name, and with it any place or turn."""
-        return self._drop_claim(guest)._tell([guest], Told.FREED)._with_guest(replace(self.guests[guest], phone=None))
+        return self.drop_claim(guest)._tell([guest], Told.FREED)._with_guest(replace(self.guests[guest], phone=None))
 
     def hide(self, hidden: Collection[str]) -> "Seating":
         """Exactly those whose `person` is among these."""
@@ -272,13 +273,14 @@ class Seating:
 
     # From the table
 
-    def slap(self, number: int) -> "Seating":
+    def slap(self, number: int, has_read_call: bool = False) -> "Seating":
         """It changes nothing at a place that is kept for someone else."""
         place = self.places[number]
         guest = place.claim.guest if place.claim and place.state is EMPTY else place.guest
         if place.state is CALLED:
-            # A phone that is in its owner's hand says that the slap is theirs.
-            is_theirs = place.claim or guest in self.final or not self.guests[guest or 0].phone
+            # Whoever gave way may still be slapping for a rematch. A phone says whose slap it is, or else the screen.
+            needs_no_phone = guest in self.final or not self.guests[guest or 0].phone
+            is_theirs = place.claim or guest == self.deal.guests.get(number) or (needs_no_phone and has_read_call)
             return self._on(On.SLAP, [number]) if is_theirs else self
         if place.state not in (EMPTY, HELD) or self._holds_up_final(number, guest):
             return self
@@ -329,7 +331,7 @@ class Seating:
         seating = seating._on(On.SLAP, names)._on(On.DEAL, names).offer_over()
         guests = {number: seating.places[number].guest for number in names}
         for guest in filter(None, guests.values()):
-            seating = seating._drop_claim(guest)
+            seating = seating.drop_claim(guest)
         queue = tuple(guest for guest in seating.queue if guest not in guests.values())
         phones = {seating.guests[guest].phone for guest in guests.values() if guest}
         notes = {phone: note for phone, note in seating.notes.items() if phone not in phones}
@@ -370,7 +372,7 @@ class Seating:
         seating = self
         for place in self.places.values():
             if place.claim and place.claim.until_ns <= now_ns and place.state is not CALLED:
-                seating = seating._drop_claim(place.claim.guest)._tell([place.claim.guest], Told.NO_SLAP)
+                seating = seating.drop_claim(place.claim.guest)._tell([place.claim.guest], Told.NO_SLAP)
         return seating
 
     def restarted(self, places: int, now_ns: int, in_doubt: bool) -> "Seating":
@@ -439,7 +441,7 @@ class Seating:
         chosen |= dict(zip([number for number in numbers if number not in chosen], others, strict=False))
         for number, guest in chosen.items():
             if self.claim_of(guest) != number:
-                seating = seating._drop_claim(guest)._with_place(number, Place())
+                seating = seating.drop_claim(guest)._with_place(number, Place())
             seating = seating._on(On.CALL, [number], guest)
         return seating
 
@@ -448,7 +450,7 @@ class Seating:
         seating = self
         for number in self.at(HELD):
             if (guest := self.places[number].guest) in self.final:
-                seating = seating._on(On.OFFER_ENDS, [number])._drop_claim(guest)._on(On.CALL, [number], guest)
+                seating = seating._on(On.OFFER_ENDS, [number]).drop_claim(guest)._on(On.CALL, [number], guest)
         for number, own in enumerate(map(self.named, labels), 1):
             if own and own.id in self.final and not seating.place_of(own.id) and number in seating.at(EMPTY):
                 seating = seating._call([own.id], [number])
@@ -465,14 +467,14 @@ class Seating:
 
     def _sit(self, guest: int, number: int) -> "Seating":
         """From any other place that they had."""
-        own, seating = self.place_of(guest), self._drop_claim(guest)
+        own, seating = self.place_of(guest), self.drop_claim(guest)
         if own != number:
             seating = seating._on(On.LEAVE, [own] if own else [])._with_place(number, Place())
         return seating._on(On.SLAP, [number], guest)
 
     def _withdraw(self, guest: int, stays_in_final: bool = False) -> "Seating":
         own = self.place_of(guest)
-        seating = self._drop_claim(guest)._on(On.LEAVE, [own] if own else [])
+        seating = self.drop_claim(guest)._on(On.LEAVE, [own] if own else [])
         seating = replace(seating, queue=tuple(each for each in self.queue if each != guest))
         return seating if stays_in_final else seating._set_final([each for each in self.final if each != guest])
 
@@ -483,9 +485,9 @@ class Seating:
         order = (HELD, CALLED, READY, PLAYING)
         both = [number for each in (guest, into) if (number := self.place_of(each.id))]
         both.sort(key=lambda number: order.index(self.places[number].state))
-        seating = self._drop_claim(guest.id)._on(On.LEAVE, both[:-1])
+        seating = self.drop_claim(guest.id)._on(On.LEAVE, both[:-1])
         for number in both[-1:]:
-            seating = seating._drop_claim(into.id)
+            seating = seating.drop_claim(into.id)
             seating = seating._with_place(number, replace(seating.places[number], guest=into.id))
         seating = seating._set_final([*map(same, self.final)])
         seating = seating._tell([guest.id], Told.MERGED if into.phone else Told.RENAMED, into.name)
@@ -509,10 +511,6 @@ class Seating:
             earlier = notes.pop(phone, Note(told)).name
             notes[phone] = Note(told, None if told in (Told.FREED, Told.HIDDEN) else name or earlier)
         return self if notes == self.notes else replace(self, notes=dict([*notes.items()][-2 * MOST_PHONES :]))
-
-    def _drop_claim(self, guest: int) -> "Seating":
-        number = self.claim_of(guest)
-        return self._with_place(number, replace(self.places[number], claim=None)) if number else self
 
     def _on(self, event: On, numbers: Iterable[int], guest: int | None = None) -> "Seating":
         changed = {number: self.places[number].after(event, guest) for number in numbers}

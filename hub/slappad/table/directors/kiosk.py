@@ -41,6 +41,8 @@ _REJOIN_S = 5
 _CALL_S, _FINAL_S = 20, 40
 #: Those who are playing on get this long to say so, however soon the others come.
 _SHORTEST_CALL_NS = 4 * SECOND
+#: Before this, a slap at a call is not yet an answer to it.
+_READING_NS = 3 * SECOND // 2
 #: A game that ends this long after the last hit may have been left.
 _DESERTED_NS = 8 * SECOND
 #: A reply takes room from the cards, so a child at a spare pad gets one only this often.
@@ -76,6 +78,7 @@ class Kiosk(Director):
         self.heard_ns = clock.now_ns
         self._slapped_ns: dict[int, int] = {}
         self._answered_ns: dict[int, int] = {}
+        self._call_read_ns = 0
         self._followed = self.scores
         self._menu: Stage | None = None
         #: The places that are Ready. Stages watch this very set.
@@ -291,6 +294,7 @@ class Kiosk(Director):
         return []
 
     def _calling(self, final: Collection[int]) -> Stage:
+        self._call_read_ns = self.clock.now_ns + _READING_NS
         earliest_ns = self.clock.now_ns + (0 if final else _SHORTEST_CALL_NS)
 
         def all_in() -> bool:
@@ -321,8 +325,8 @@ class Kiosk(Director):
         """The last line-up without those who have left, if nobody is new and there are enough."""
         lineup = self.lineup or lineup_of(last.header)
         seats = tuple(seat for seat in lineup.seats if seat.bot or seat.place in self._ready)
-        stayers = [number for number in self._ready if self.seating.places[number].games_in_a_row]
-        if not stayers or len(stayers) < len(self._ready) or len(seats) not in last.header.kind.SEATS:
+        stayers = {number for number in last.places if self.seating.places[number].games_in_a_row}
+        if not self._ready or self._ready - stayers or len(seats) not in last.header.kind.SEATS:
             return None
         return lineup.model_copy(update={"seats": seats})
 
@@ -402,13 +406,13 @@ class Kiosk(Director):
         still_here = [place for place, ns in self._slapped_ns.items() if ns >= since_ns]
         self.seating = self.seating.dropped().bookings_lapse(but=still_here)
 
-    def _slap(self, place: int) -> None:
-        if (seating := self._seating.slap(place)) is not self._seating:
+    def _slap(self, place: int, has_read_call: bool = False) -> None:
+        if (seating := self._seating.slap(place, has_read_call)) is not self._seating:
             self.seating = seating
 
     def _book(self, place: int, stage: Stage) -> None:
         was_in, now_ns = place in self._ready, self.clock.now_ns
-        self._slap(place)
+        self._slap(place, isinstance(stage, Joining) and now_ns >= self._call_read_ns)
         if place in self._ready and not was_in:
             self.speaker.play(Cue.MENU, None if stage.players() else place)
         elif isinstance(stage, InPlay) and now_ns < self._answered_ns.get(place, 0) + _REMINDER_NS:

@@ -60,7 +60,7 @@ def obey_phone(kiosk: Kiosk, phone: str, request: PhoneRequest) -> None:
     elif request.action == "queue":
         seating = seating.join_queue(guest.name)
     elif request.action:
-        seating = (seating.leave if request.action == "leave" else seating.cancel_claim)(guest.id)
+        seating = (seating.leave if request.action == "leave" else seating.drop_claim)(guest.id)
     kiosk.seating = seating.heard_from(phone)
 
 
