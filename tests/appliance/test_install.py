@@ -60,7 +60,11 @@ def test_a_second_run_keeps_the_options_and_only_starts_the_kiosk_again(pi, capf
     before, _ = pi.files("boot", "etc", "home"), capfd.readouterr()
     command.install()
     said = capfd.readouterr().out
-    assert (re.findall(r"^  - (.*)", said, re.M), "reboot" in said, "PIN" in said) == (
+    assert (
+        re.findall(r"^  - (.*)", said, re.M),
+        "reboot" in said,
+        config.load().kiosk.host_pin.get_secret_value() in said,
+    ) == (
         ["Start the kiosk"],
         False,
         False,
@@ -161,6 +165,12 @@ def test_only_the_bus_that_the_panel_is_on_takes_any_pins(pi, display, lines):
     assert re.findall(r"dtparam=(?:spi|i2c).*", pi.read(BOOT)) == lines
 
 
+def test_a_core_speed_that_was_chosen_is_left_alone(pi):
+    pi.put(BOOT, "core_freq=250")
+    command.install()
+    assert re.findall(r"core_freq.*", pi.read(BOOT)) == ["core_freq=250"]
+
+
 def test_what_the_settings_say_already_is_kept_with_its_comments(pi):
     pi.put(SETTINGS, "# Ours\n[TV]\nnetwork = false  # private\n")
     pi.put("home/pi/.local/share/slappad/records/1.jsonl", "")
@@ -240,7 +250,6 @@ def test_the_first_steps_need_only_the_standard_library(tmp_path):
         "__main__.main(['install', '.', '--tv', '--dry-run'])"
     )
     environment = {"PYTHONPATH": str(Path(from_a_clone.__file__).parents[2]), "PATH": str(tmp_path)}
-    # Bare of site-packages, but for those that `slappad` is itself in.
     done = subprocess.run(
         [PYTHON, "-S", "-X", "importtime", "-c", trial], env=environment, capture_output=True, text=True
     )

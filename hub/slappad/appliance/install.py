@@ -73,9 +73,8 @@ def carry_out(job: Job, steps: tuple[Step, ...], say: Say) -> None:
         # Asked anew, since one step can make work for the next.
         change = _change(job, step)
         if step in wanted:
-            say(
-                f"[{wanted.index(step) + 1}/{len(wanted) + 1}] {step.title(job)} ...{'' if change else ' already done'}"
-            )
+            aside = " already done" if not change else " this takes some minutes" if step in FIRST_STEPS else ""
+            say(f"[{wanted.index(step) + 1}/{len(wanted) + 1}] {step.title(job)} ...{aside}")
             if change:
                 step.apply(job)
         elif change:
@@ -167,8 +166,9 @@ def _what_next(job: Job) -> Iterator[str]:
         yield f"  The host's page: {site}/host"
     else:
         yield "  Phones cannot reach it until you set network = true under [tv]."
-    if job.settings and job.settings.kiosk.host_pin is None and (pin := settings.kiosk.host_pin):
-        yield f"  The host's PIN:  {pin.get_secret_value()}"
+    if pin := settings.kiosk.host_pin:
+        is_new = job.settings and job.settings.kiosk.host_pin is None
+        yield f"  The host's PIN:  {pin.get_secret_value() if is_new else 'host_pin, in its settings'}"
     if job.hotspot:
         yield "  The hotspot:     {}, password {}".format(*job.machine.read(WIFI_PATH).splitlines())
     fixed = "" if service.saves_settings else " (the host's page cannot save a file there)"
@@ -177,7 +177,7 @@ def _what_next(job: Job) -> Iterator[str]:
     yield "  Its log:         journalctl -u slappad"
     yield f"  To undo it:      {'make uninstall' if job.source else 'slappad kiosk uninstall'}"
     if not settings.names_pads:
-        yield "Plug in USB buzzers, or wire buttons as in docs/build.md. The cards show on a panel, or on the TV page."
+        yield "Plug in USB buzzers, or wire buttons (hardware/starter). The cards show on a panel, or the TV page."
     if job.machine.has(RESTART_PATH):
         yield ""
         yield "Restart once, to turn on the panel's bus: sudo reboot"

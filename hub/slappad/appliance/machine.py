@@ -15,7 +15,9 @@ ROOT = Path("/")
 ADDED_PATH = Path("/etc/slappad/added")
 MEND_IT = "Mend that, and run this again"
 #: A power cut leaves the old file or the new one. Not chmod, since the boot partition has no modes.
-_WRITE = 'mkdir -p "${1%/*}" && rm -f "$1.new" && umask "$2" && cat >"$1.new" && sync "$1.new" && mv "$1.new" "$1"'
+_WRITE = (
+    'set -e; umask 22; mkdir -p "${1%/*}"; rm -f "$1.new"; umask "$2"; cat >"$1.new"; sync "$1.new"; mv "$1.new" "$1"'
+)
 _LAST_LINES = 4
 
 

@@ -37,7 +37,7 @@ class Service:
     @property
     def saves_settings(self) -> bool:
         """Only in slappad's own folder. Any other may hold things that the kiosk has no business writing."""
-        return self.settings_path.parent == self._settings_folder and self._settings_folder.is_dir()
+        return self.settings_path.parent == self._settings_folder and os.path.lexists(self._settings_folder)
 
     @property
     def _settings_folder(self) -> Path:

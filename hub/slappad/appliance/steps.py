@@ -280,7 +280,10 @@ class Bus(Step):
 
     def _lines(self, job: Job) -> str:
         on_spi = job.settings is not None and job.settings.display.bus == "spi"
-        bus = "dtparam=spi=on\n" if on_spi else f"dtparam=i2c_arm=on\ndtparam=i2c_arm_baudrate=400000\n{self._HOLD}"
+        # Whoever has set the core's speed, as for a serial port, has a reason.
+        is_set = re.search(r"^\s*(core|gpu)_freq", self._OURS.sub("", job.machine.read(BOOT_PATH)), re.MULTILINE)
+        i2c = "dtparam=i2c_arm=on\ndtparam=i2c_arm_baudrate=400000\n" + ("" if is_set else self._HOLD)
+        bus = "dtparam=spi=on\n" if on_spi else i2c
         return f"{self._FIRST}\n[all]\n{bus}{self._LAST}\n"
 
 
@@ -297,7 +300,7 @@ class Home(Step):
         return f"Keep scores in {job.service.folder}{settings}"
 
     def done(self, job: Job) -> bool:
-        return job.service.folder.is_dir() and not self._changes(job)
+        return job.machine.has(job.service.folder) and not self._changes(job)
 
     def apply(self, job: Job) -> None:
         from slappad.config import LIMIT_BYTES
@@ -398,12 +401,12 @@ class Hotspot(Files):
         radios = job.machine.path("/sys/class/ieee80211")
         if not any(radios.glob("*")):
             return "this computer has no Wi-Fi radio to make a hotspot with. Plug one in, or give --no-hotspot"
-        if all([switch.read_text().strip() == "1" for switch in radios.glob("*/rfkill*/soft")] or [False]):
+        if {switch.read_text().strip() for switch in radios.glob("*/rfkill*/soft")} == {"1"}:
             return (
                 "the Wi-Fi radio is off, as it is until it has a country. "
                 "Run `sudo raspi-config nonint do_wifi_country GB`, with your own country's code"
             )
-        name, password, *_ = *map(str.strip, self._wifi(job).splitlines(True)), "", ""
+        name, password, *_ = *map(str.strip, self._wifi(job).splitlines()), "", ""
         if not (1 <= len(name.encode(errors="replace")) <= 32 and re.fullmatch("[ -~]{8,63}", password)):
             return f"{WIFI_PATH} needs a name, and on the next line a password of 8 to 63 plain characters. Mend it"
         return None
