@@ -431,6 +431,7 @@ TestAnyEvening.settings = settings(
     derandomize="EVENINGS" not in os.environ,
     # Shrinking takes minutes, and the steps of a failure are printed without it.
     phases=[Phase.generate],
+    report_multiple_bugs=False,
     database=None,
     deadline=None,
     suppress_health_check=list(HealthCheck),

@@ -3,7 +3,7 @@
 import pytest
 
 from slappad import UserError
-from tests.seating.party import SHORT, called, earlier_game, playing, queue, results, sit, told, waiting
+from tests.seating.party import NAMED, SHORT, called, earlier_game, playing, queue, results, sit, told, waiting
 from tests.table.evening import names, prompted, won
 
 
@@ -68,6 +68,13 @@ def test_a_rename_reaches_a_name_given_by_pad(kiosk):
     table = won(kiosk().join(1, 2).until("game")).choose("Initials").wait(500).press(1)
     prompted(table).host.rename("A", "Ada")
     assert results(won(table.press(1).press(2).until("game"))) == {"Ada": (2, 2)}
+
+
+def test_a_rename_keeps_the_handicap_that_has_been_learnt(kiosk):
+    playing(table := kiosk(settings=NAMED.replace("12", "90") + '[table]\nhandicaps = "auto"\n'), "Aad", "Bob")
+    assert table.play({1: 300, 2: 550}).scene.players[0].handicap_ms > 100
+    prompted(table).host.rename("Aad", "Ada")
+    assert table.press(1).press(2).until("game").wait(100).scene.players[0].handicap_ms > 100
 
 
 def test_a_rename_waits_for_a_phone_that_sleeps_until_another_night(kiosk):

@@ -6,8 +6,11 @@ from pathlib import Path
 
 import pytest
 
+from slappad import config
 from slappad.scores.night import Moment
+from slappad.table.commands import SeatChoice, Start
 from slappad.testing import VirtualTable
+from slappad.web.lobby_names import with_names
 from tests.seating.party import NAMED, called, playing, queue, results, sit, waiting
 from tests.table.evening import names, prompted, won
 
@@ -93,3 +96,5 @@ def test_the_files_of_release_1_1_open_whole(tmp_path, monkeypatch):
             (phone, name) for phone, name in saved["guests"]["phones"].items() if name != "D\u2019Arcy"
         }
         assert list(seating.notes) == saved["released"] != []
+    settings, pair = config.parse(f"store.folder = '{tmp_path}'"), Start(game="slamwich", seats=(SeatChoice(),) * 2)
+    assert [seat.name for seat in with_names(pair, settings, add_people=False).seats] == ["Zoë", "Sam"]

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping
 from statistics import median
-from typing import Self
+from typing import Any, Self
 
 from slappad.config import Settings
 from slappad.deprecated import old_keywords
@@ -81,6 +81,13 @@ class Leveller:
             Paces, {seats[who]: self._times[old] for who, old in self._seats.items() if who in seats}
         )
         self._seats, self._behind = seats, None
+
+    def rename(self, names: Mapping[Any, str]) -> None:
+        """The same people are at these places, under new names."""
+        self._seats = {
+            (place, person(names[place]) if place in names else name, bot): seat
+            for (place, name, bot), seat in self._seats.items()
+        }
 
     def count(self, event: Event) -> None:
         is_race, is_take = isinstance(event, Finished) and event.won, event.cue is Cue.TAKE

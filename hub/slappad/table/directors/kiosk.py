@@ -260,6 +260,7 @@ class Kiosk(Director):
             self.seating = self.seating.final_begins()
             chosen: Start | None = choices(finalists).usual(PARTY)
         elif last and (rematch := self._rematch(last)):
+            self._leveller.rename(self._dealt_to)
             return self._named(rematch)
         else:
             chosen = yield from self._while_anyone_is_in(choices(self._ready).ask())
