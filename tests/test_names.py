@@ -4,8 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from slappad import config
 from slappad.errors import UserError
 from slappad.names import guest_name, is_blank, person
+from slappad.table.commands import SeatChoice, Start
+from slappad.table.lineup import header_for
 from tests import needs
 
 SCOTLAND, WALES = ("🏴" + "".join(chr(0xE0000 + ord(tag)) for tag in f"{land}\x7f") for land in ("gbsct", "gbwls"))
@@ -59,3 +62,10 @@ def test_every_default_ignorable_is_ignored_and_is_no_name_alone():
 def test_tidying_a_name_leaves_it_the_same_persons(typed):
     name = guest_name(typed)
     assert (guest_name(name), person(name)) == (name, person(typed))
+
+
+def test_a_name_that_draws_nothing_is_refused_in_a_line_up_and_gives_way_in_the_settings(caplog):
+    settings = config.parse("[[player]]\nname = 'Ada'\n[[player]]\nname = '\u3164'")
+    assert (settings.names, len(caplog.messages)) == (("Ada", "Blue"), 1)
+    with pytest.raises(UserError, match="can be seen"):
+        header_for(Start(game="spit", seats=(SeatChoice(name="\u034f"), SeatChoice())), settings)

@@ -25,7 +25,7 @@ from slappad.config.sections import (
 )
 from slappad.engine.roles import COLUMN_ROLES, MAIN_ROLES
 from slappad.engine.rules import Rules
-from slappad.names import told_apart
+from slappad.names import is_blank, told_apart
 from slappad.referee.signals import Sensor, WiredPad
 from slappad.schema import LONGEST_NAME, Model, fold_key, quote
 
@@ -201,7 +201,7 @@ class Settings(Model):
         for place, (old, new) in enumerate(zip(names, apart, strict=True), 1):
             if old != new:
                 log.warning(
-                    "player[%d].name: %s is another player's name too, since case and spacing do not count. "
+                    "player[%d].name: %s is another player's name too, but for case, spacing or look-alikes. "
                     "It plays as %s. Rename one.",
                     *(place, quote(old), quote(new)),
                 )
@@ -231,5 +231,9 @@ def _named(players: Sequence[PlayerSettings]) -> Iterator[PlayerSettings]:
     """Whoever has no name gets their place's, or else the first that is spare."""
     usual = [*NAMES, *(f"Player {place}" for place in range(len(NAMES) + 1, len(players) + 1))]
     spare = [name for name in usual if all(player.name != name for player in players)]
-    for own, player in zip(usual, players, strict=False):
-        yield player.model_copy(update={"name": player.name or spare.pop(spare.index(own) if own in spare else 0)})
+    for place, (own, player) in enumerate(zip(usual, players, strict=False), 1):
+        if (name := player.name) is None or is_blank(name):
+            name = spare.pop(spare.index(own) if own in spare else 0)
+            if player.name:
+                log.warning("player[%d].name has nothing that can be seen. It plays as %s.", place, quote(name))
+        yield player.model_copy(update={"name": name})

@@ -12,7 +12,7 @@ from slappad.engine.game import RULEBOOK, Game
 from slappad.engine.roles import MAIN_ROLES
 from slappad.engine.rules import Rules
 from slappad.errors import UserError
-from slappad.names import person, told_apart
+from slappad.names import is_blank, person, told_apart
 from slappad.plugins import game_named
 from slappad.referee.signals import Pad, Sensor, WiredPad
 from slappad.schema import LONGEST_NAME
@@ -39,6 +39,8 @@ def header_for(start: Start, settings: Settings, **more: object) -> Header:
     if start.dealer and start.dealer > len(start.seats):
         raise UserError(f"There is no seat {start.dealer} to deal. This game has seats 1 to {len(start.seats)}.")
     rules = settings.rules(kind.NAME).resolved(**start.rules)
+    if any(choice.name and is_blank(choice.name) for choice in start.seats):
+        raise UserError("A name needs something that can be seen. Type it again.")
     people = {
         seat: _person(settings, kind, rules, seat, choice)
         for seat, choice in enumerate(start.seats, 1)
