@@ -13,8 +13,8 @@ if TYPE_CHECKING:
     from slappad.cards.art import card_picture, card_sideways
     from slappad.config.sections import DisplaySettings
     from slappad.display.canvas import Canvas
+    from slappad.display.game_screen import draw_seats
     from slappad.display.pen import Pen
-    from slappad.display.plain_screen import draw_seats
     from slappad.display.roster import Roster
     from slappad.engine.bots import Bot, ReflexBot, Skill
     from slappad.engine.chance import Chance
@@ -101,7 +101,7 @@ _HOMES = {
     "config.sections": "DisplaySettings",
     "display.canvas": "Canvas",
     "display.pen": "Pen",
-    "display.plain_screen": "draw_seats",
+    "display.game_screen": "draw_seats",
     "display.roster": "Roster",
     "engine.bots": "Bot ReflexBot Skill",
     "engine.chance": "Chance",

@@ -11,8 +11,7 @@ from slappad.config.sections import DisplaySettings
 from slappad.display.edges import spots
 from slappad.display.font import BOLD, COUNTS
 from slappad.display.render import render
-from slappad.display.roster import Roster
-from slappad.display.shapes import SHAPES, shape_picture
+from slappad.display.roster import SHAPES, Roster, shape_picture
 from slappad.games.slamwich.art import any_way_up
 from slappad.table.scene import Player
 from slappad.testing import VirtualTable

@@ -9,8 +9,7 @@ from PIL import ImageChops
 from slappad.config.sections import DisplaySettings
 from slappad.display.font import REGULAR, TINY, Font
 from slappad.display.render import render
-from slappad.display.roster import Roster
-from slappad.display.shapes import SHAPES, shape_picture
+from slappad.display.roster import SHAPES, Roster, shape_picture
 from slappad.engine.events import Reason
 from slappad.engine.view import GameView
 from slappad.engine.why import Explanation

@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 from slappad.display.roster import Roster
-from slappad.display.verdict import explain
+from slappad.display.seats import explain
 from slappad.referee.race import Doubt, Tie, margin_text
 from slappad.referee.signals import Hit, Loss
 from slappad.table.scene import Player

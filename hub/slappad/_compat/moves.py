@@ -14,7 +14,7 @@ _MOVED = {
     "display.screens.slamwich": "games.slamwich.screen",
     "display.screens.spit": "games.spit.screen",
     "display.screens.spit_parts": "games.spit.screen",
-    "display.screens.verdict": "display.verdict",
+    "display.screens.verdict": "display.seats",
     "doctor.pads": "pads.board.source",
     "effects.pattern": "effects.timetable",
     "games.bots": "engine.bots",

@@ -8,7 +8,7 @@ from PIL.Image import Image
 
 from slappad.config.sections import DisplaySettings
 from slappad.deprecated import old_keywords
-from slappad.display import between_games, verdict
+from slappad.display import between_games, seats
 from slappad.display.canvas import Canvas
 from slappad.display.roster import Roster
 from slappad.games.slamwich import screen as slamwich
@@ -20,7 +20,7 @@ draw_kiosk = _takes_cast(between_games.draw)
 draw_slamwich = _takes_cast(slamwich.draw)
 draw_spit = _takes_cast(spit.draw)
 label = _takes_cast(spit.label)
-explain = _takes_cast(verdict.explain)
+explain = _takes_cast(seats.explain)
 
 
 class OldGameScreen(Protocol):

@@ -1,18 +1,24 @@
-"""The players, as a small screen can name them."""
+"""The players, as a small screen can name them and tell them apart."""
 
 from collections.abc import Sequence
+from functools import cache
+from math import cos, radians, sin
 
 from PIL.Image import Image
 
 from slappad.config.settings import NAMES
 from slappad.display import WIDTH
-from slappad.display.font import REGULAR, TINY, fold, is_lettered, replaced, unlettered
-from slappad.display.shapes import SHAPE_SIZE, SHAPES, shape_picture
+from slappad.display.font import REGULAR, TINY, fold, is_lettered, replaced, sheet, unlettered
+from slappad.display.pen import Pen
 from slappad.table.scene import Player
 
 #: A name this wide leaves room on a line for what is said about it.
 NAME_WIDTH = 48
 _ANY_WIDTH = 10_000
+#: Each colour's, as on the pages, since the panel has only one colour.
+SHAPES = ("circle", "square", "triangle", "star", "diamond", "cross")
+#: At this size each is drawn by hand, pixel by pixel.
+SHAPE_SIZE = 7
 
 
 def legible(name: str, otherwise: str) -> str:
@@ -126,3 +132,26 @@ class Roster:
 def _no_stump(words: str, width: int) -> str:
     short = TINY.shorten(words, width)
     return short if short == TINY.spelling(words) or len(short) > 5 else ""
+
+
+@cache
+def shape_picture(shape: str, size: int = SHAPE_SIZE) -> Image:
+    if size == SHAPE_SIZE:
+        return sheet("shapes")[shape]
+    pen = Pen(size)
+    match shape:
+        case "circle":
+            pen.oval(50, 50, 48)
+        case "square":
+            pen.box(0, 0, 100, 100)
+        case "triangle":
+            pen.shape([(50, 0), (100, 92), (0, 92)])
+        case "star":
+            points = [(radians(36 * step), 24 if step % 2 else 55) for step in range(10)]
+            pen.shape([(50 + reach * sin(turn), 54 - reach * cos(turn)) for turn, reach in points])
+        case "diamond":
+            pen.shape([(50, -2), (94, 50), (50, 102), (6, 50)])
+        case _:
+            pen.box(34, 0, 65, 100)
+            pen.box(0, 34, 100, 65)
+    return pen.finish()

@@ -1,4 +1,4 @@
-"""What the screens say of each seat: its shape, name and count, and why its hit did nothing."""
+"""What the screens say of each seat: its shape, name and count, how its race went, and why its hit did nothing."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 from PIL.Image import Image
 
+from slappad.display import WIDTH
 from slappad.display.canvas import DARK, LIT, Canvas
 from slappad.display.font import COUNTS, REGULAR, TINY, Font
-from slappad.display.roster import Roster
-from slappad.display.shapes import SHAPE_SIZE
+from slappad.display.roster import SHAPE_SIZE, Roster
 from slappad.engine.view import GameView
+from slappad.referee.race import Finish, Tie, Verdict, gap_text, margin_text
+from slappad.units import MS
 
 STRIP_HEIGHT = 16
 #: A shape and the gap after it.
@@ -18,6 +20,7 @@ SHAPE_ROOM = SHAPE_SIZE + 2
 COUNT_WIDTH = 17
 #: A narrower seat has its shape in place of its name.
 _ROOMY = 32
+_TIES = {Tie.BEHIND: "underdog wins", Tie.DRAW: "lucky draw"}
 
 
 class Seat(NamedTuple):
@@ -40,6 +43,27 @@ class Caption(NamedTuple):
 def explanation(view: GameView) -> Caption | None:
     """The most pressing one."""
     return next((Caption(each.words, each.seat) for each in view.explanations), None)
+
+
+def explain(verdict: Verdict, roster: Roster, width: int = WIDTH) -> str:
+    """One line to follow the winner's name: the tie, or the margins, or the reaction time if nobody else hit."""
+    winner, *others = verdict.finishes
+    doubt = "In doubt! " if verdict.doubt else ""
+    if verdict.tie:
+        rivals = ", ".join(roster.name(finish.seat) for finish in others if finish.tied)
+        gap, how = f" ({gap_text(winner.margin_ns)})" if winner.margin_ns else "", _TIES[verdict.tie]
+        choices = [f"Tie with {rivals}{gap}: {how}", f"Tie{gap}: {how}", f"Tie: {how}"]
+    elif others:
+        # Two where they fit, since a ghost can come between the winner and the real runner-up.
+        choices = [", ".join(_margin(finish, roster) for finish in others[:count]) for count in (2, 1)]
+        choices.append(f"{roster.colour(others[0].seat)} {margin_text(others[0])}")
+    else:
+        choices = [f"Slapped in {winner.reaction_ns / MS:.0f} ms"]
+    return doubt + next((line for line in choices if TINY.width(doubt + line) <= width), choices[-1])
+
+
+def _margin(finish: Finish, roster: Roster) -> str:
+    return f"{roster.name(finish.seat)} {margin_text(finish)}"
 
 
 def with_explanations(seats: Sequence[Seat], view: GameView, line: Caption) -> list[Seat]:

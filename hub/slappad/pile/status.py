@@ -7,8 +7,7 @@ from PIL.Image import Image
 from slappad.display.canvas import DARK, Canvas
 from slappad.display.font import TINY
 from slappad.display.roster import Roster
-from slappad.display.seats import Caption, Seat, explanation, with_explanations
-from slappad.display.verdict import explain
+from slappad.display.seats import Caption, Seat, explain, explanation, with_explanations
 from slappad.pile.events import Claim, Slipped, Took
 from slappad.pile.patterns import label
 from slappad.pile.view import PileGameView

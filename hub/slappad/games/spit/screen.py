@@ -9,8 +9,7 @@ from slappad.display import WIDTH
 from slappad.display.canvas import DARK, LIT, Canvas
 from slappad.display.font import BOLD, LARGE, REGULAR, TINY, sheet
 from slappad.display.roster import Roster
-from slappad.display.seats import SHAPE_ROOM, shaped_text
-from slappad.display.verdict import explain
+from slappad.display.seats import SHAPE_ROOM, explain, shaped_text
 from slappad.engine.why import Explanation
 from slappad.games.spit.view import Ending, Phase, PileView, SideView, SlamRight, SpitView
 
