@@ -38,7 +38,7 @@ if TYPE_CHECKING:
     from slappad.web.server import Web
 
 #: By then a race has its verdict, and the panel has that.
-_RECORD_DELAY_S = 0.04
+_AFTER_RACE_S = 0.04
 HOUSEKEEPING = Part("Housekeeping", OnFailure.RESTART)
 
 
@@ -48,7 +48,7 @@ def open_table(options: RunOptions, source: Source, hub_loop: HubLoop, parts: As
     scores, announcers = _open_scores(settings, hub_loop, parts)
     record_folder = RecordFolder(folder, round(settings.store.records_mb * 1_000_000))
     interrupted = recover(record_folder, scores, settings, kiosk)
-    soon = partial(asyncio.get_running_loop().call_later, _RECORD_DELAY_S)
+    soon = partial(asyncio.get_running_loop().call_later, _AFTER_RACE_S)
     records = RecordKeeper(record_folder, scores, partial(hub_loop.disk_fault, "records"), kiosk, soon=soon)
     records.open()
     parts.callback(records.close)
@@ -152,6 +152,8 @@ class Housekeeping:
     async def _go_round(self) -> None:
         while True:
             await asyncio.sleep(min(SECOND, self._notifier.interval_ns or SECOND) / SECOND)
+            if self._hub_loop.is_about_to_turn():
+                await asyncio.sleep(_AFTER_RACE_S)
             self._round()
 
     def _round(self) -> None:
