@@ -36,4 +36,4 @@ def test_every_published_row_names_its_part_so_that_none_is_dropped():
     page = (Path(__file__).parents[1] / "docs" / "developers" / "benchmarks.md").read_text()
     rows = page.partition(HEAD[1] + "\n")[2].partition(END)[0].splitlines()
     assert rows
-    assert all('<!-- {"part": ' in row for row in rows)
+    assert all('<!-- {"part":' in row for row in rows)

@@ -1,4 +1,4 @@
-"""The pad board's firmware on the emulated RP2040, beside release 1.0.0's. Times are on the chip's own clock."""
+"""The pad board's firmware on the emulated RP2040. Times are on the chip's own clock."""
 
 from math import inf
 from random import Random
@@ -7,7 +7,7 @@ from statistics import median
 from slappad.pads.board.install import firmware_folder
 from slappad.referee.signals import Sensor
 from tests.bench.row import Row
-from tests.firmware.emulator import EmulatedPico, files_in, released_files
+from tests.firmware.emulator import EmulatedPico, files_in
 from tests.firmware.replay import PLAYERS, Judged, begin_session, play, ringing
 from tests.firmware.rig import pulses
 
@@ -30,7 +30,7 @@ def _worst(delays_us):
 
 
 class Firmware:
-    """Each measure gives its words, and whether its target is met. Every firmware is given the same races."""
+    """Each measure gives its words, and whether its target is met."""
 
     def __init__(self, files):
         self._pico = EmulatedPico()
@@ -97,8 +97,5 @@ def _results(files):
 
 
 def measure() -> list[Row]:
-    ours, theirs = _results(files_in(firmware_folder())), _results(released_files())
-    return [
-        Row(what, words, f"firmware 1.0.0: {theirs[what, target][0]}", target, met if target else None)
-        for (what, target), (words, met) in ours.items()
-    ]
+    results = _results(files_in(firmware_folder()))
+    return [Row(what, words, "", target, met if target else None) for (what, target), (words, met) in results.items()]

@@ -23,7 +23,7 @@ def _noted(part, row, machine):
     if row.plot:
         bars = {label: round(value, 3) for label, value in row.plot.items()}
         note |= {"title": row.title or row.what, "unit": row.unit, "bars": bars}
-    return line(row, f" <!-- {json.dumps(note, ensure_ascii=False)} -->")
+    return line(row, f" <!-- {json.dumps(note, ensure_ascii=False, separators=(',', ':'))} -->")
 
 
 def _notes(page):

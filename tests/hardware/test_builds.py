@@ -14,7 +14,7 @@ from slappad import config
 from slappad.referee.signals import Sensor
 
 BUILDS = ["starter", "twelve-buttons", "six-players", "spit-table"]
-PAGES = [*sorted(HARDWARE.rglob("README.md")), HARDWARE.parent / "docs" / "build.md"]
+PAGES = [*sorted(HARDWARE.rglob("README.md")), HARDWARE.parent / "docs" / "pads.md"]
 ROLES = {"slap": "pad1", "left": "pad1", "flip": "pad2", "right": "pad2"}
 ROLES |= {f"column {n}": f"col{n}" for n in range(1, 6)}
 #: From the pinout in the Pico's datasheet.

@@ -24,12 +24,17 @@ def _is_ipv6(text: str) -> bool:
 class MqttSettings(Model):
     model_config = ConfigDict(hide_input_in_errors=True)
 
-    #: Without it, nothing is published or shared.
+    #: Turns MQTT on: "pi.local", "10.0.0.5:1884" or "mqtts://[fd00::5]".
     broker: str | None = None
+    #: Its name in topics. Left out, the computer's.
     table: str | None = None
+    #: On the broker.
     username: Text | None = None
+    #: Nothing prints it.
     password: SecretStr | None = None
+    #: Encrypts, and checks the broker's certificate. `mqtts://` or `ca_file` does too.
     tls: bool = False
+    #: The full path of the signing authority's PEM file.
     ca_file: Text | None = None
 
     @property

@@ -20,17 +20,21 @@ SourceName = Literal["auto", "gpiod", "gpiozero", "rpi-gpio", "board", "usb", "s
 
 
 class PadsSettings(Timing):
+    #: Where hits come from. `auto` is `gpiod` on a Pi or with `chip`, else `sim`; but see [USB](pads.md#usb-buzzers).
     source: SourceName = "auto"
+    #: For pads that do not say.
     sensor: Sensor = Sensor.BUTTON
+    #: The pin's level while the contact is closed: `low` for a button to ground.
     active: Active = "low"
-    #: Pressing opens the contact. `active` is still the level that a closed one gives.
+    #: Pressing opens the contact.
     normally_closed: bool = False
+    #: The wait for an earlier edge. Left out, it is longer for gpiozero's lgpio and pigpio.
     hold_back_ms: float = Field(default=4, ge=0, le=LONGEST_HOLD_BACK_MS)
-    #: For gpiod: a label or a path, if the chip is not a Pi's.
+    #: For `gpiod`: a label or path, if the chip is not a Pi's.
     chip: Text | None = None
-    #: For gpiozero: one of its factories by name, or "module:Class".
+    #: For `gpiozero` and the lights: a name or "module:Class". Left out, lgpio or else rpigpio.
     pin_factory: Text | None = None
-    #: For the pad board, if it cannot be found by its USB id.
+    #: The pad board's, if its USB id does not find it.
     port: Text | None = None
 
     @property
@@ -44,18 +48,28 @@ class PadsSettings(Timing):
 
 
 class DisplaySettings(Model):
+    #: `terminal` only shows the picture.
     driver: Literal["ssd1306", "ssd1309", "sh1106", "terminal", "none"] = "ssd1306"
     bus: Literal["i2c", "spi"] = "i2c"
+    #: The N of /dev/i2c-N.
     i2c_port: int = Field(default=1, ge=0, le=99)
+    #: A module marked 0x78 is at 0x3C. A bare 78 is taken for that mark.
     address: int = Field(default=0x3C, ge=0x08, le=0x77)
+    #: The N of /dev/spidevN.M.
     spi_port: int = Field(default=0, ge=0, le=9)
+    #: Its M.
     spi_device: int = Field(default=0, ge=0, le=2)
-    #: Without it, the fastest that the controller is rated for.
+    #: Left out, the controller's rating.
     spi_mhz: float | None = Field(default=None, ge=0.5, le=32)
+    #: For SPI.
     dc_pin: PiPin = 24
+    #: On I2C it is pulsed low only if it is written, and free.
     reset_pin: PiPin = 25
+    #: Turns the picture.
     upside_down: bool = False
+    #: How many of a pile's top cards show: three or one.
     cards: int = Field(default=3, ge=1, le=3)
+    #: See [the panel](pads.md#the-panel). Left out, the simulator is `side-by-side`.
     seating: Literal["face-to-face", "side-by-side", "round"] = "face-to-face"
 
     @property
@@ -127,10 +141,15 @@ class PadSettings(Model):
 class PlayerSettings(Model):
     """Whatever is left out comes from the same place at the default table."""
 
+    #: Left out, the place's colour.
     name: Name | None = None
+    #: One or two: slap and flip, or Spit's left and right.
     pads: tuple[PadSettings, ...] | None = Field(default=None, min_length=1, max_length=2)
+    #: Five pads, for Spit's columns.
     columns: tuple[PadSettings, ...] = ()
+    #: Added to their time in a race.
     handicap_ms: Handicap = 0
+    #: The Pi's pin for their light.
     led: PiPin | None = None
 
     @field_validator("pads", mode="before")
@@ -149,26 +168,33 @@ class PlayerSettings(Model):
 class TableSettings(Model):
     #: Heads the TV page and the kiosk's title screen.
     name: Name = "slappad"
+    #: `auto` follows [reaction times](play.md#children).
     handicaps: Literal["fixed", "auto"] = "fixed"
+    #: The most that `auto` gives; 0 turns all help off. Left out, With kids may give 2,000.
     most_handicap_ms: Handicap = 400
 
 
 class SoundSettings(Model):
+    #: The Pi's pin for it.
     buzzer: PiPin | None = None
+    #: An `active` one only beeps.
     buzzer_type: Literal["passive", "active"] = "passive"
+    #: Starts silent.
     mute: bool = False
-    #: Part of the input device's name, if it is not the system's default.
+    #: Part of its name, from `python -m sounddevice`. A kiosk has no default one.
     microphone: Text | None = None
 
 
 class TvSettings(Model):
-    #: Serve the read-only page to other devices.
+    #: Serves the TV's, guests' and host's pages to other devices.
     network: bool = False
+    #: For those. 0 picks a free one.
     port: int = Field(default=8766, ge=0, le=65535)
     #: Players watch the TV, so a card counts as shown once the TV has it.
     watched: bool = False
+    #: How long that TV takes to show a card.
     lag_ms: float = Field(default=0, ge=0, le=1000)
-    #: The name or address in the QR code. Without it, the hotspot's or the network's.
+    #: The name or IPv4 address in the QR code. Your router must resolve a name.
     address: str | None = None
 
     @field_validator("address")
@@ -187,15 +213,19 @@ class KioskSettings(Model):
 
     #: Scores go by the names that guests give, not by those of the places.
     guest_names: bool = False
-    #: For the host's page. Without it, one is made at start-up.
+    #: 4 to 12 digits, for the host's page. Left out, one is made at start-up.
     host_pin: SecretStr | None = None
-    #: The games on the menu, in this order. With none, all that are installed.
+    #: The games on the menu, in order. With none, all.
     games: tuple[str, ...] = ()
-    #: What waiting at the menu chooses. Without it, a game's own `preset`, or else "party".
+    #: What waiting chooses. Left out, the game's `preset`, or else `party`.
     style: Literal["party", "classic", "kids", "strict"] | None = None
+    #: From the first slap to the menus.
     join_s: int = Field(default=2, ge=1, le=600)
+    #: Before a menu takes the choice that it shows.
     choose_s: int = Field(default=4, ge=1, le=600)
+    #: Without play before a game pauses, and again before it is dropped.
     idle_s: int = Field(default=60, ge=5, le=86_400)
+    #: Without news before the panel rests.
     blank_s: int = Field(default=300, ge=5, le=86_400)
 
     @field_validator("games")
@@ -219,5 +249,7 @@ class KioskSettings(Model):
 
 
 class StoreSettings(Model):
+    #: For records and scores. Left out, ~/.local/share/slappad.
     folder: Text | None = None
+    #: Past this, the oldest records go, unless renamed. A three-minute game takes 25 kB.
     records_mb: float = Field(default=200, ge=1, le=100_000)

@@ -1,4 +1,4 @@
-"""Races through the firmware and a poor link. `pytest -s` prints the figures that docs/developers/board.md gives."""
+"""Races through the firmware and a poor link. `pytest -s` prints the figures."""
 
 from random import Random
 
