@@ -8,7 +8,7 @@ from pathlib import Path
 from types import ModuleType
 
 import slappad
-from slappad._compat.moves import ADAPTERS, MOVED, RENAMED
+from slappad._compat.moves import MOVED, RENAMED
 
 #: Where a game added to 1.0 put its screen.
 SCREENS = Path(__file__).parents[1] / "display" / "screens"
@@ -31,7 +31,6 @@ def find(module: str, name: str) -> object:
     if f"{old}.{name}" in MOVED:
         return import_module(f"{module}.{name}")
     if f"{old}:{name}" in RENAMED:
-        _adapt()
         path, _, new_name = RENAMED[f"{old}:{name}"].partition(":")
         home, new_name = import_module(f"slappad.{path}"), new_name or name
     elif homes := [home for home in _homes(module) if name in vars(home)]:
@@ -54,12 +53,6 @@ def _successor(home: ModuleType, name: str, found: object) -> str:
             return "what slappad.__all__ and slappad.testing offer"
     is_public = name in slappad.__all__ and getattr(slappad, name) is getattr(import_module(module), name)
     return f"{'slappad' if is_public else module}.{name}"
-
-
-def _adapt() -> None:
-    """Give today's classes their old attributes and arguments, since an old program gets instances of them."""
-    for name in ADAPTERS:
-        import_module(f"{__package__}.{name}")
 
 
 def _homes(module: str) -> list[ModuleType]:
@@ -106,4 +99,4 @@ class _OldLoader(Loader):
         return _OldModule(spec.name)
 
     def exec_module(self, module: ModuleType) -> None:
-        _adapt()
+        """It has no code of its own."""

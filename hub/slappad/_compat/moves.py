@@ -2,9 +2,6 @@
 
 from types import MappingProxyType
 
-#: The modules here that change today's classes as they are imported.
-ADAPTERS: tuple[str, ...] = ()
-
 #: Each module that has gone or has lost names, and those that have them now.
 _MOVED = {
     "display.card_art": "games.slamwich.art",
