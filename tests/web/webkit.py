@@ -11,11 +11,14 @@ from http.client import HTTPConnection
 from tests import needs
 from tests.web.browser import PATIENCE_S, until
 
-_FAULTS = """if (!window.faults) {
+#: Those since it was first run in this page.
+_FAULTS = """() => {
+    if (window.faults) return faults;
     window.faults = [];
     addEventListener("error", (event) => faults.push(event.message));
     addEventListener("unhandledrejection", (event) => faults.push(String(event.reason)));
     addEventListener("securitypolicyviolation", (event) => faults.push(event.blockedURI));
+    return faults;
 }"""
 
 
@@ -46,7 +49,7 @@ class Window:
 
     def goto(self, url):
         self.ask("POST", "/url", url=url)
-        self.ask("POST", "/execute/sync", script=_FAULTS, args=[])
+        self.evaluate(_FAULTS)
 
     def evaluate(self, function):
         return self.ask("POST", "/execute/sync", script=f"return ({function.strip().rstrip(';')})()", args=[])
@@ -59,7 +62,7 @@ class Window:
 
     def sees(self, text):
         until(self, lambda: text in self.evaluate("() => document.body.innerText"))
-        assert self.evaluate("() => faults") == []
+        assert self.evaluate(_FAULTS) == []
 
     def click(self, xpath):
         self.ask("POST", f"{self._element(xpath)}/click")

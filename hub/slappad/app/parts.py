@@ -12,6 +12,7 @@ from slappad.app import Relay, RunOptions
 from slappad.app.loop import HubLoop
 from slappad.app.party import PartyKeeper
 from slappad.appliance.notify import Notifier
+from slappad.appliance.signs import Signs
 from slappad.config import Settings
 from slappad.config.folder import data_folder
 from slappad.deprecated import old_keywords
@@ -31,6 +32,7 @@ from slappad.table.directors.kiosk import Kiosk
 from slappad.table.equipment import Clock, Equipment, NoScreen
 from slappad.table.guard import GameFailed
 from slappad.table.news import Listener
+from slappad.table.scene import Wifi
 from slappad.table.stages.base import Stage
 from slappad.units import SECOND
 
@@ -131,6 +133,7 @@ class Housekeeping:
         self._table = table
         self._hub_loop = hub_loop
         self._web = web
+        self._signs = Signs(table.settings)
         self._notifier = Notifier(enabled=tell_systemd)
         self._microphone: Microphone | None = None
         self._supervisor = current_supervisor()
@@ -159,8 +162,12 @@ class Housekeeping:
     def _round(self) -> None:
         self._mind_microphone()
         self._mind_pads()
+        director = self._table.director
+        director.signs = self._signs.current(bool(director.live_game))
+        if self._web:
+            self._web.wifi = next((sign for sign in director.signs if isinstance(sign, Wifi)), None)
         invite = self._web.invite if self._web else None
-        self._table.director.tv_url = invite.url if invite else None
+        director.tv_url = invite.url if invite else None
         for part, notice in self._supervisor.notices.items():
             self._table.notify(part, notice)
         # The watchdog is fed only by a loop that can still judge.

@@ -36,8 +36,10 @@ class LatestRace:
             match = scene.showing.match if scene.showing else 0
             self.verdict = body.verdict or (self.verdict if match == self.match else None)
             self.match = match
+            self.players = scene.players if body.verdict else self.players
         if isinstance(body, GameView | Paused | GameOver):
-            self.players = scene.players or self.players
+            # The host may have changed a name.
+            self.players = scene.players if len(scene.players) == len(self.players) else self.players
         # A kiosk has menus and prompts within a game. They list its places, so can only tell that a name has gone.
         elif not isinstance(body, Menu | Prompt) or self._has_lost_a_name(scene.players):
             self.verdict = None
