@@ -295,7 +295,7 @@ class Worker(PartThread):
                 break
         self._attempt(self._last)
 
-    def _attempt(self, job: Callable[[], T]) -> T | float | None:
+    def _attempt(self, job: Callable[[], Any]) -> Any:
         """After a failure, returns what `idle` would: 0 to restart it, or None to leave it until the next job."""
         try:
             self.supervisor.busy_since[self._part] = monotonic()

@@ -103,7 +103,11 @@ class Background(ABC, Generic[T]):
             self.close()
 
     def _fail(self, reason: PartFailed) -> None:
-        self._opening.add_done_callback(lambda opening: opening.exception() or opening.result().fail(reason))
+        def stop(opening: Future[SourceLoop]) -> None:
+            if opening.exception() is None:
+                opening.result().fail(reason)
+
+        self._opening.add_done_callback(stop)
 
     def _ready(self, turning: SourceLoop) -> None:
         self._opening.set_result(turning)
