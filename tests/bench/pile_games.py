@@ -6,13 +6,13 @@ from math import sqrt
 from tests.bench.mashing import about_half, at_most, blind_ways
 from tests.bench.row import Row
 from tests.games.family import ADULT, CHILDREN_MS, child, share
-from tests.games.rivals import MEDIUM, Blind, slapper_wins, winner
+from tests.games.rivals import MEDIUM, Blind, SlapsBlindly, slapper_wins, winner
 
 GAMES = ("ratscrew", "slapjack")
 #: Each blind way gets a few games, and the best of its kind then gets many.
 FEW, MANY = 50, 500
 GAMES_BY_SEATS = {2: 1000, 3: 600, 6: 600}
-KIDS_GAMES = 100
+KIDS_GAMES = 200
 
 
 def _blind(game, label, **rules):
@@ -35,6 +35,10 @@ def _seats(game):
         yield Row(what, ", ".join(f"{each:.1%}" for each in shares), "", target, is_even)
 
 
+def _masher(game, seat, chance):
+    return SlapsBlindly(game, seat, Blind(1200), chance)
+
+
 def measure() -> list[Row]:
     rows = []
     for game in GAMES:
@@ -43,4 +47,8 @@ def measure() -> list[Row]:
         rows += _seats(game)
         shares = [share(game, child(ms), [ADULT], KIDS_GAMES) for ms in CHILDREN_MS]
         rows.append(about_half(f"{game.title()}: a child at 800, 1,200 and 1,600 ms wins", shares))
+        for what, rival in (("doing nothing", None), ("mashing", _masher)):
+            rows.append(
+                at_most(f"{game.title()}: {what} wins with kids", share(game, rival, [ADULT], KIDS_GAMES), None)
+            )
     return rows

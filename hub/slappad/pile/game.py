@@ -64,12 +64,14 @@ class PileGame(Game[R]):
     HAS_DEALER = True
     RULES: ClassVar[type[Rules]] = PileRules
     SCREEN = "slappad.pile.screen"
-    CARDS = RANKS
+    CARDS: ClassVar[tuple[str, ...]] = RANKS
     DECK: ClassVar[Sequence[str]] = DECK
     #: Where several fit, the earliest counts.
     SLAPS: ClassVar[Sequence[Slap]] = ()
     #: How many flips each challenge card demands of the next player. A card of 0 cancels any challenge.
     CHALLENGES: ClassVar[Mapping[str, int]] = {}
+    #: A helped child's slips are free up to this many strikes. The rarer the patterns that wipe them out, the more.
+    FORGIVEN_STRIKES: ClassVar[int] = 8
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
@@ -89,7 +91,7 @@ class PileGame(Game[R]):
         self._matched: tuple[int, ...] = ()
         self._verdict_end_ns = 0
         self._doubt: Doubt | None = None
-        self._penalties = Penalties(rules)
+        self._penalties = Penalties(rules, self.FORGIVEN_STRIKES)
         self._penalties_outlast_a_flip = opening.rulebook >= 4
         #: What each slap in the open race was judged on.
         self._slapped: dict[int, Layer] = {}

@@ -7,15 +7,14 @@ from slappad.referee.signals import Hit
 
 #: Each slip is a strike, and a good slap wipes out this many: only blind slapping keeps adding them up.
 _STRIKES_A_SLAP = 2
-#: A helped player's slips are free up to this many strikes.
-_FORGIVEN_STRIKES = 3
 _MOST_DOUBLINGS = 3
 
 
 class Penalties:
     """`flips` is always how many flips the game has had."""
 
-    def __init__(self, rules: PileRules) -> None:
+    def __init__(self, rules: PileRules, forgiven: int = 3) -> None:
+        self._forgiven = forgiven
         self._rules = rules
         self._slipped_at: dict[int, int] = {}
         self._banned_through: dict[int, int] = {}
@@ -24,7 +23,7 @@ class Penalties:
 
     def forgive(self, seat: int, flips: int) -> bool:
         """Count a helped player's slip as free, unless they have had too many."""
-        if self._strikes[seat] >= _FORGIVEN_STRIKES:
+        if self._strikes[seat] >= self._forgiven:
             return False
         self._strikes[seat] += 1
         self._slipped_at[seat] = flips

@@ -91,4 +91,4 @@ class Ratscrew(PileGame[RatscrewRules]):
 
     @classmethod
     def whole_minutes(cls, rules: RatscrewRules, seats: int) -> float:
-        return 15
+        return 8 + seats

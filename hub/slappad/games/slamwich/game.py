@@ -39,6 +39,7 @@ class Slamwich(PileGame[SlamwichRules]):
     VARIANTS = (Variant("No munchers", "A shorter game", {"munchers": "false"}),)
     CARDS = cards.CARDS
     CHALLENGES: ClassVar[Mapping[str, int]] = {**cards.MUNCHERS, cards.THIEF: 0}
+    FORGIVEN_STRIKES = 3
     RULES = SlamwichRules
     SCREEN = f"{__package__}.screen"
 

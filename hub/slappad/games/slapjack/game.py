@@ -17,4 +17,4 @@ class Slapjack(PileGame[PileRules]):
 
     @classmethod
     def whole_minutes(cls, rules: PileRules, seats: int) -> float:
-        return 6
+        return 3
