@@ -21,6 +21,7 @@ from slappad.table import scene as scenes
 from slappad.table.scene import Player, Scene, Scores, Sound, Standing
 from slappad.table.screens import Screen
 from slappad.web import server
+from tests.display.scenes import CARDS as PLAYING_CARDS
 from tests.web.browser import EAR, PHONE, TV, attributes, set_hidden, until
 from tests.web.crowded import GAMES, MISS, NAMES
 from tests.web.fake import FULL_TABLE, NETWORK_TV, PLAYERS, FakeHub, race, side, slamwich, spit
@@ -90,6 +91,14 @@ def test_a_pattern_is_not_marked_until_it_is_taken(tv, cards, seen):
     served.show(taken(race(14)))
     expect(page.locator(".caption")).to_have_text("Slamwich!Red takes 9 cards · Blue +14 ms")
     assert attributes(page.locator("[data-matched] .slice"), "data-card") == ["egg", "egg"]
+
+
+def test_a_penalty_card_and_a_buried_first_card_are_labelled(tv):
+    served, page = tv(slamwich("onion", "egg", "egg", penalties=(0,)))
+    assert attributes(page.locator(".slot", has_text="Penalty"), "data-depth") == ["0"]
+    served.show(PLAYING_CARDS["every-slap"])
+    expect(page.locator(".slot.first")).to_contain_text("First")
+    assert attributes(page.locator(".card"), "data-rank") == ["Q", "10", "6", "A", "9"]
 
 
 def test_help_for_a_child_is_shown(tv):
