@@ -30,10 +30,11 @@ def says(page, heading):
 
 def test_a_guest_plays_queues_misses_a_turn_and_is_remembered(start, visit):
     kiosk = start()
-    page = visit(kiosk.web.join_url, SMALL_PHONE, BUZZER)
+    page = visit(kiosk.web.join_url, SMALL_PHONE, BUZZER + "navigator.audioSession = {};")
     page.get_by_label("Your name").fill(MARKUP)
     page.keyboard.press("Enter")
     says(page, "Pick your place")
+    assert page.evaluate("navigator.audioSession.type") == "playback", "or an iPhone on silent would not ring"
     expect(page.get_by_role("button", name="Blue")).to_have_attribute("data-shape", "square")
     page.keyboard.press("Tab")
     page.keyboard.press("Enter")
@@ -43,7 +44,7 @@ def test_a_guest_plays_queues_misses_a_turn_and_is_remembered(start, visit):
     tap(page, "Leave the table")
     says(page, "Pick your place")
     kiosk.deal("Cy", "Di")
-    tap(page, "Join the queue")
+    page.get_by_role("button", name="Join the queue").dblclick(delay=150)
     says(page, "You’re next")
     kiosk.do(lambda: kiosk.driver.command(Action.SKIP))
     says(page, "You’re up!")

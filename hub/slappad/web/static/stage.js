@@ -93,7 +93,7 @@ const BODIES = {
   wifi: (body, { scene }) => [
     h("h2", "Join the Wi-Fi"),
     h("img.qr", { src: scene.qr, alt: "QR code for the Wi-Fi" }),
-    h("p", h("bdi", body.name), "\nPassword: ", h("bdi", body.password)),
+    h("p", h("bdi", body.name), " ", h("br"), "Password: ", h("bdi", body.password)),
   ],
   paused: (body) =>
     body.countdown == null
