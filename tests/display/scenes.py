@@ -121,7 +121,7 @@ CARDS = {
     "paid": playing_cards("ratscrew", "7", "J", "3", muncher_owner=1, turn=None),
     "challenge-won": playing_cards("ratscrew", take=Took(0, 1, 9, Claim.MUNCHER, ("7", "J", "3"))),
     "run": playing_cards(
-        "ratscrew", take=Took(0, 1, 9, Claim.SLAP, tuple("5678"), "run", race()), matched=(3, 2, 1, 0)
+        "ratscrew", take=Took(0, 1, 9, Claim.SLAP, tuple("5678"), "run", race()), matched=(3, 2, 1, 0), depth=4
     ),
     "slapjack": playing_cards("slapjack", "8", "3", "J"),
     "slip": playing_cards("slapjack", "8", "Q", penalties=(1,), slip=Slipped(0, 1, "8", True, False, 0, 0)),
