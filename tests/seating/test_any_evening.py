@@ -254,6 +254,7 @@ class Evening(RuleBasedStateMachine):
         if action in ("skip", "quit", "new-night"):
             queued = {row["name"] for row in before["queue"]} if action != "new-night" else set()
             seated = {row["name"] for row in before["seated"]} if action == "new-night" or before["game"] else set()
+            seated = set() if action == "new-night" and before["in_doubt"] else seated
             for name, person in self.people.items():
                 person.is_owed &= name in queued or (name in seated and action != "quit")
         if action == "new-night" and not before["in_doubt"]:
@@ -271,9 +272,11 @@ class Evening(RuleBasedStateMachine):
                     self.ask(phone, name=name)
         self.saved()
 
-    @rule(finalists=st.lists(any_name, min_size=2, max_size=3, unique=True))
-    def the_host_calls_a_final(self, finalists):
+    @rule(finalists=st.lists(any_name, min_size=2, max_size=3, unique=True), then=st.sampled_from((None, None, "hide")))
+    def the_host_calls_a_final(self, finalists, then):
         self.ask(self.table.host, finalists=[name for name in finalists if self.may_use(name)])
+        if then:
+            self.the_host_picks_on(0, then)
         self.saved()
 
     def may_use(self, name):
@@ -290,8 +293,15 @@ class Evening(RuleBasedStateMachine):
             self.here.add(self.place(number))
         self.saved()
 
-    @rule(name=any_name, verb=st.sampled_from(("remove", "free", "hide", "hide", "unhide", "move")))
+    def aimed(self, name):
+        """A number stands for someone who is in the final, in the queue or at the table."""
+        party = self.table.host.sees
+        busy = party["finalists"] or [row["name"] for row in (*party["queue"], *party["seated"])] or NAMES
+        return name if isinstance(name, str) else busy[name % len(busy)]
+
+    @rule(name=places | any_name, verb=st.sampled_from(("hide", "remove", "free", "hide", "unhide", "move")))
     def the_host_picks_on(self, name, verb):
+        name = self.aimed(name)
         person, phones = self.person(name), [phone for phone in self.phones.values() if phone.sees["name"] == name]
         if verb == "unhide" and person.hidden:
             self.banned.discard(name)
@@ -303,8 +313,9 @@ class Evening(RuleBasedStateMachine):
             assert all(phone.sees["note"]["told"] == told for phone in phones)
         self.saved()
 
-    @rule(old=any_name, new=any_name)
-    def the_host_renames(self, old, new):
+    @rule(old=places | any_name, new=any_name, plays_on=st.sampled_from((True, False)))
+    def the_host_renames(self, old, new, plays_on):
+        old = self.aimed(old)
         was, into = self.person(old), self.person(new)
         if old == new or was.hidden:
             return
@@ -318,6 +329,8 @@ class Evening(RuleBasedStateMachine):
             self.banned.add(old)
             event("a rename")
         self.saved()
+        if plays_on and self.table.screen == "game":
+            self.a_game_is_played(1, 0)
 
     # The power
 
@@ -403,7 +416,7 @@ class Evening(RuleBasedStateMachine):
             assert table.now_ms - began_ms <= 120_000, table
             deals, is_question = self.deals, getattr(table.view, "reason", "") == "Anyone there?"
             if table.screen not in ("game", "paused") or (is_question and not asked):
-                for place in sorted(pair - set(table.scene.booked)):
+                for place in sorted(pair if is_question else pair - set(table.scene.booked)):
                     self.slap(place)
                 if table.screen in ("menu", "lesson") and pair <= set(table.scene.booked):
                     self.slap(1, 2)

@@ -125,6 +125,19 @@ def test_a_final_follows_the_game_that_is_on_and_is_for_the_leaders_alone(kiosk)
     assert names(prompted(won(table)).press(2).press(3).press(4).until("game")) == ["Ada", "Bob", "Cy", "Di"]
 
 
+def test_a_finalist_whose_booking_lapses_keeps_a_turn_if_the_final_is_called_off(kiosk):
+    sit(table := kiosk(3).join(1, 2).until("game"), "Cy", 3)
+    table.host.final("Cy", "Di")
+    called(table, "The final").host.do("no-final")
+    assert waiting(table) == ["Cy"]
+
+
+def test_a_final_goes_ahead_of_the_menus_if_it_has_room_and_those_who_were_in_play_after(kiosk):
+    (table := kiosk(4)).join(1, 3).until("menu").host.final("Cy", "Di")
+    assert (table.view.heading, table.view.called, table.scene.booked) == ("The final", (2, 4), (1, 3))
+    assert names(table.wait(31_000).press(2).until("game")) == ["Red", "Blue", "Green"]
+
+
 def test_nobody_books_a_place_that_the_final_needs(kiosk):
     playing(table := kiosk(3), "Ada", "Bob")
     table.host.final("Ada", "Bob", "Cy")

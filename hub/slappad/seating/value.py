@@ -127,7 +127,7 @@ class Seating:
     def has_room_for_final(self) -> bool:
         """If not, those who are in already play first."""
         others = [number for number in self.at(READY) if self.places[number].guest not in self.final]
-        return 0 < len(self.final) <= len(self.places) - len(others)
+        return not self.in_doubt and 0 < len(self.final) <= len(self.places) - len(others)
 
     def can_claim(self, guest: int, number: int) -> bool:
         place, own = self.places.get(number), self.place_of(guest)
@@ -350,10 +350,10 @@ class Seating:
         return self._all(On.DROP).offer_over()
 
     def bookings_lapse(self, but: Collection[int] = ()) -> "Seating":
-        """A guest with a name is called instead, ahead of the queue."""
+        """A guest with a name is called instead, ahead of the queue. The wait so far counts as a round of calls."""
         lapsed = [number for number in self.at(READY) if number not in but]
-        guests = [guest for number in lapsed if (guest := self.places[number].guest) and guest not in self.final]
-        return replace(self._on(On.BOOKING_LAPSES, lapsed), queue=(*dict.fromkeys((*guests, *self.queue)),))
+        guests = [guest for number in lapsed if (guest := self.places[number].guest)]
+        return replace(self._on(On.BOOKING_LAPSES, lapsed), queue=(*dict.fromkeys((*guests, *self.queue)),), calls=1)
 
     def name_winner(self, name: str | None) -> "Seating":
         """They play on under that name, unless they have a place or a turn already."""
@@ -420,8 +420,7 @@ class Seating:
         return len(set(ahead) - placed)
 
     def _holds_up_final(self, number: int, guest: int | None) -> bool:
-        taken = self._with_place(number, Place(READY, guest)) if self.final and not self.in_doubt else self
-        return self.has_room_for_final and not taken.has_room_for_final
+        return self.has_room_for_final and not self._with_place(number, Place(READY, guest)).has_room_for_final
 
     def _is_asked_who_won(self, number: int) -> bool:
         return bool(self.deal.unnamed) and number == self.deal.winner and self.places[number].state is HELD

@@ -38,7 +38,7 @@ _CHEER_S, _REMATCH_S, _CLAIM_SCORE_S = 2, 13, 10
 _HURRY_S = 4
 #: After the first slap at the winner's screen, or after calls that nobody answered, for the others'.
 _REJOIN_S = 5
-_CALL_S, _FINAL_S = 20, 40
+_CALL_S, _FINAL_S = 20, 30
 #: Those who are playing on get this long to say so, however soon the others come.
 _SHORTEST_CALL_NS = 4 * SECOND
 #: Before this, a slap at a call is not yet an answer to it.
@@ -99,7 +99,7 @@ class Kiosk(Director):
         places = zip(super().at_places(), seating.places.items(), strict=True)
         self._at_places = tuple(replace(each, name=self._name(number, at.guest)) for each, (number, at) in places)
         self._dealt_to = {number: self._name(number, guest) for number, guest in seating.deal.guests.items()}
-        if self._menu and not self._ready:
+        if self._menu and (not self._ready or seating.has_room_for_final):
             self._menu.done = True
         for watcher in self.watchers:
             watcher()
@@ -259,13 +259,14 @@ class Kiosk(Director):
         if finalists := (yield from self._gather(last)):
             self.seating = self.seating.final_begins()
             chosen: Start | None = choices(finalists).usual(PARTY)
-        elif last and (rematch := self._rematch(last)):
+        elif last and not self.seating.has_room_for_final and (rematch := self._rematch(last)):
             self._leveller.rename(self._dealt_to)
             return self._named(rematch)
         else:
             chosen = yield from self._while_anyone_is_in(choices(self._ready).ask())
         if chosen is None:
-            self.seating = self.seating.clear_table().nobody_came()
+            if not self.seating.has_room_for_final:
+                self.seating = self.seating.clear_table().nobody_came()
             return None
         self._start_afresh(chosen)
         return self._named(chosen)
@@ -314,8 +315,9 @@ class Kiosk(Director):
         return Join(joined, seconds, places=labels)
 
     def _while_anyone_is_in(self, menus: Outcome[Start | None]) -> Outcome[Start | None]:
+        """A final goes first, and those who are in stay in for the game after."""
         try:
-            while self._ready:
+            while self._ready and not self.seating.has_room_for_final:
                 self._menu = next(menus)
                 yield self._menu
         except StopIteration as chosen:
