@@ -12,7 +12,11 @@ PAIR = {"game": "slamwich", "deal": {"hands": [["egg", "jelly"], ["egg", "bacon"
 FLIPS = [{"ms": 1000, "pad": "1.flip"}, {"ms": 2000, "pad": "2.flip"}]
 RACES = {
     "slamwich": (PAIR, FLIPS, "slap"),
-    "spit": ({"game": "spit", "deal": {"hands": [ONE.split(), TWO.split()]}, "rules": {"controls": "piles"}}, [], "left"),
+    "spit": (
+        {"game": "spit", "deal": {"hands": [ONE.split(), TWO.split()]}, "rules": {"controls": "piles"}},
+        [],
+        "left",
+    ),
 }
 
 

@@ -50,12 +50,6 @@ def main():
                         screen.screenshot(path=FOLDER / name)
                 page.get_by_role("button", name="Rematch").click()
                 page.locator(".slamwich").wait_for()
-        with running(Path(folder), "", "play", "spit", "--players", "2", "--seed", "1") as url:
-            page = browser.new_page(viewport={"width": 844, "height": 390})
-            page.goto(url)
-            page.get_by_role("button", name="Play", exact=True).click()
-            page.locator('[data-phase="play"]').wait_for()
-            page.screenshot(path=FOLDER / "phone.png", animations="disabled")
 
 
 if __name__ == "__main__":
