@@ -1,19 +1,23 @@
 """Runs in the guest, and does what guest.py asks over a virtual serial port."""
 
+import fcntl
 import os
 import pickle
 import signal
 import subprocess
 import time
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 from queue import Queue
 from tempfile import TemporaryFile, mkdtemp
 from threading import Thread
 
+from tests.rig import usb
 from tests.rig.header import Drive, Script, Step
 
 LINES = 28
+EVIOCGRAB = 0x40044590
 
 
 class Process:
@@ -36,6 +40,7 @@ class Agent:
     def __init__(self):
         self._processes = {}
         self._scripts = {}
+        self._controllers = {}
         self._keys = count()
         # Only an idle guest's clock follows the host's. So this runs during scripts, to keep a stall out of their gaps.
         self._spinner = subprocess.Popen(["chrt", "--idle", "0", "/run/spin"])
@@ -48,6 +53,8 @@ class Agent:
         for script in self._scripts.values():
             script.abandon()
         self._processes, self._scripts = {}, {}
+        for socket in list(self._controllers):
+            self.unplug_usb(socket)
         self.finish(self.begin(Step(0, line, Drive.LET_GO) for line in range(LINES)))
         self.plug(True)
         os.environ["HOME"] = mkdtemp()
@@ -56,6 +63,33 @@ class Agent:
 
     def plug(self, plugged):
         self.write("/sys/module/header/parameters/plugged", "Y" if plugged else "N")
+
+    def plug_usb(self, kind, socket):
+        """`kind` names a class of usb.py."""
+        self._controllers[socket] = getattr(usb, kind)(socket)
+
+    def unplug_usb(self, socket):
+        self._controllers.pop(socket).unplug()
+
+    def report_usb(self, reports):
+        """Each is (nanoseconds from now, socket, buttons pressed, buttons released). Returns when each was sent."""
+        os.sched_setscheduler(0, os.SCHED_FIFO, os.sched_param(50))
+        start_ns, sent = time.monotonic_ns(), []
+        try:
+            for at_ns, socket, pressed, released in reports:
+                time.sleep(max(0, start_ns + at_ns - time.monotonic_ns()) / 1e9)
+                sent.append(self._controllers[socket].report(pressed, released))
+        finally:
+            os.sched_setscheduler(0, os.SCHED_OTHER, os.sched_param(0))
+        return sent
+
+    def can_grab_usb(self, socket):
+        with Path(self._controllers[socket].node).open("rb") as node, suppress(OSError):
+            return fcntl.ioctl(node, EVIOCGRAB, 1) == 0
+        return False
+
+    def usb_outputs(self, socket):
+        return self._controllers[socket].outputs
 
     def write(self, path, text):
         Path(path).write_text(text)

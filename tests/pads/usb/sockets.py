@@ -1,5 +1,6 @@
 """Devices as sysfs and /dev/input present them, made of files and FIFOs. tests/rig/test_usb.py has the real ones."""
 
+import errno
 import os
 import shutil
 import struct
@@ -84,5 +85,8 @@ class Sockets:
 
     def _ioctl(self, fd, request, argument):
         device = next(each for each in self._plugged if each.node == Path(f"/proc/self/fd/{fd}").readlink())
-        device.grabbed |= request == EVIOCGRAB
+        if request == EVIOCGRAB:
+            if device.grabbed and sum(path.resolve() == device.node for path in Path("/proc/self/fd").iterdir()) > 2:
+                raise OSError(errno.EBUSY, "Device or resource busy")
+            device.grabbed = True
         return sum(1 << code for code in device.down).to_bytes(96, "little") if request == EVIOCGKEY else 0

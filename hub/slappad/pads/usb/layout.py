@@ -37,8 +37,9 @@ def fit(settings: Settings, devices: list[InputDevice], seats: range) -> Setting
         pads["button_tie_ms"] = tie_ms([device for name in names for device in called(name, devices)])
     display = settings.display
     if "driver" not in display.model_fields_set and not on_a_pi():
-        # A PC has I2C buses too, with other things on them.
-        display = display.model_copy(update={"driver": "none"})
+        # A PC has I2C buses too, with other things on them. Its own screen is read from one side.
+        seating = display.seating if "seating" in display.model_fields_set else "side-by-side"
+        display = display.model_copy(update={"driver": "none", "seating": seating})
     return settings.changed(pads=settings.pads.model_copy(update=pads), display=display)
 
 

@@ -77,6 +77,9 @@ class UsbSource(Source):
         return any_presses(patience_s)
 
     def introduce(self) -> Iterator[str]:
+        if not self._connections:
+            yield "They will be heard as soon as they are plugged in."
+            return
         for connection in self._connections:
             places = dict.fromkeys(self._settings.names[pad.place - 1] for pad in connection.pads.values())
             yield f"On {connection.device}: {', '.join(places)}."
