@@ -187,7 +187,8 @@ class Settings(Model):
                 example = "such as pads = [5, 6]" if starter else "if anyone has them"
                 raise ValueError(f"player {index + 1} needs pads, {example}. `slappad setup` learns them")
             # It still shows whether the pads were written.
-            filled.append(PlayerSettings.model_construct(player.model_fields_set, **dict(player) | {"pads": pads}))
+            fields: dict[str, Any] = dict(player, pads=pads)
+            filled.append(PlayerSettings.model_construct(player.model_fields_set, **fields))
         return tuple(filled)
 
     @field_validator("player")

@@ -27,7 +27,7 @@ _TICKED = "ďľĽť"
 
 
 def _is_made(letter: str) -> bool:
-    plain, *marks = unicodedata.normalize("NFD", letter)
+    plain, *marks = list(unicodedata.normalize("NFD", letter))
     return plain.isascii() and all(mark in _ABOVE or mark in _BELOW or mark == _HORN for mark in marks)
 
 
@@ -42,7 +42,7 @@ def accented(
     letter: str, glyphs: Mapping[str, Image.Image], accents: Mapping[str, Image.Image], height: int
 ) -> Image.Image:
     """`height` is a capital's, and the picture starts `rise_of` that above it. An accent with no room is left off."""
-    plain, *marks = unicodedata.normalize("NFD", letter)
+    plain, *marks = list(unicodedata.normalize("NFD", letter))
     above = [accents[_ABOVE[mark]] for mark in marks if mark in _ABOVE and letter not in _TICKED]
     glyph = glyphs["\u0131" if plain == "i" and above else plain]
     _, top, _, bottom = glyph.getbbox() or (0, 0, 0, 0)

@@ -110,7 +110,7 @@ class QueueLimit:
 class Session:
     """From login to loss. One thread opens and turns it, and gets any `BrokerError`. Any thread may publish."""
 
-    def __init__(self, settings: MqttSettings, topics: Topics, on_packet: Callable[[Packet], object]) -> None:
+    def __init__(self, settings: MqttSettings, topics: Topics, on_packet: Callable[[Packet], None]) -> None:
         try:
             from paho.mqtt.client import Client
             from paho.mqtt.enums import CallbackAPIVersion, MQTTProtocolVersion
@@ -127,7 +127,7 @@ class Session:
         )
         client.on_connect = lambda _client, _data, _flags, reason, _properties: answers.append(reason)
         client.on_subscribe = lambda _client, _data, _id, reasons, _properties: answers.extend(reasons)
-        client.on_message = lambda _client, _data, each: on_packet(Packet(each.topic, each.payload, each.retain))
+        client.on_message = lambda _client, _data, each: on_packet(Packet(each.topic, bytes(each.payload), each.retain))
         # With this set, paho leaves the writing to the thread in its loop.
         client.on_socket_register_write = lambda *_: None
 
