@@ -36,8 +36,7 @@ if TYPE_CHECKING:
     from slappad.referee.race import Doubt
     from slappad.referee.signals import Hit, Pad
     from slappad.table.header import Header
-    from slappad.table.news import Dropped, GameEnded, GameStarted, News, as_json
-    from slappad.table.result import GameResult, PlayerResult
+    from slappad.table.news import Dropped, GameEnded, GameResult, GameStarted, News, PlayerResult, as_json
 
 __all__ = [
     "DECK",
@@ -123,8 +122,7 @@ _HOMES = {
     "referee.race": "Doubt",
     "referee.signals": "Hit Pad",
     "table.header": "Header",
-    "table.news": "Dropped GameEnded GameStarted News as_json",
-    "table.result": "GameResult PlayerResult",
+    "table.news": "Dropped GameEnded GameResult GameStarted News PlayerResult as_json",
 }
 
 # Hidden from type checkers, which would otherwise accept any misspelt name.

@@ -13,8 +13,7 @@ from pathlib import Path
 from typing import Any, get_args
 
 from slappad.engine.game import Game, Variant
-from slappad.engine.roles import COLUMN_ROLES
-from slappad.engine.rules import Pace, Preset, Rules
+from slappad.engine.rules import COLUMN_ROLES, Pace, Preset, Rules
 from slappad.errors import UserError
 from slappad.schema import Model, fold_key, quote, suggest
 

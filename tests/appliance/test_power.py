@@ -2,7 +2,9 @@ import asyncio
 import os
 
 import pytest
+from gpiozero.pins.mock import MockFactory
 
+from slappad import Table
 from slappad.appliance import power
 from slappad.appliance.out_of_order import GOODBYE
 from slappad.cli import kiosk
@@ -10,6 +12,7 @@ from slappad.display.trouble import render_trouble
 from slappad.errors import UserError
 from tests.appliance.logind import Logind
 from tests.display.controller import Controller, wire_up
+from tests.pads.board.pretend import wait_for
 
 
 @pytest.fixture(autouse=True)
@@ -109,3 +112,24 @@ def test_the_panel_says_when_to_pull_the_plug_only_after_a_shutdown(monkeypatch,
     kiosk.app(["--config", str(settings), "--no-web"], standalone_mode=False)
     assert any(panel.shows(render_trouble(GOODBYE._replace(beat=beat))) for beat in range(8)) == asked
     assert panel.held == set()
+
+
+def running_kiosk(folder):
+    settings = {"display": {"driver": "none"}, "store": {"folder": str(folder)}}
+    return Table(kiosk=True, settings=settings, pin_factory=MockFactory(), web=False)
+
+
+def test_the_pads_of_the_installed_kiosk_ask_logind_and_a_refusal_reaches_the_screen(logind, tmp_path, caplog):
+    logind.refuse()
+    with running_kiosk(tmp_path) as running:
+        table = running._hub_loop._hub.table
+        running._hub_loop.wake(table.shut_down)
+        wait_for(lambda: "Cannot shut down" in table._notices.values())
+    assert len(logind.requests()) == 1
+    assert "apt install polkitd" in caplog.text
+
+
+def test_the_pads_of_any_other_kiosk_cannot(logind, tmp_path):
+    logind.groups.unlink()
+    with running_kiosk(tmp_path) as running:
+        assert running._hub_loop._hub.table.shut_down is None

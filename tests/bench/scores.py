@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 from slappad.scores.file import FILE_NAME, ScoresFile, writing
 from slappad.scores.night import Moment
 from slappad.scores.tables import FinishedGame
-from slappad.table.result import GameResult, PlayerResult
+from slappad.table.news import GameResult, PlayerResult
 from tests.bench.row import Row
 
 GAMES = 10_000

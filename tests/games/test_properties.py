@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from slappad.cards import RANKS
-from slappad.engine.roles import COLUMN_ROLES
+from slappad.engine.rules import COLUMN_ROLES
 from slappad.games.slamwich.cards import deck
 from slappad.referee.signals import Hit, Pad
 from slappad.table.inputs import Shout

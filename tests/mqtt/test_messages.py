@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from slappad.mqtt import messages
 from slappad.mqtt.messages import Games, SharedGame, parse_message
-from slappad.table.result import GameResult, PlayerResult
+from slappad.table.news import GameResult, PlayerResult
 
 PAGE = (Path(__file__).parents[2] / "docs" / "developers" / "sharing.md").read_text("utf-8")
 PLAYER = {"name": "Zoë", "bot": False, "won": True, "reactions_ms": [400, 500.5], "slips": 0}

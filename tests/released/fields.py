@@ -21,7 +21,7 @@ from slappad.records.replay import Replay
 from slappad.referee.signals import Edge, Loss, Muted, Pad
 from slappad.scores.keeper import ScoreKeeper
 from slappad.table import scene
-from slappad.table.result import GameResult, PlayerResult
+from slappad.table.news import GameResult, PlayerResult
 from slappad.table.scene import Scores, Sound
 from slappad.units import MS, SECOND
 from tests.web.client import hear, site

@@ -82,6 +82,15 @@ def play_to_the_end(guest):
     pytest.fail("the game did not end")
 
 
+def shut_down_by_pads(guest):
+    """From the title: 3, 1, 4, 1, 5, and twice more when asked."""
+    steps, ns = [], 0
+    for slaps in (3, 1, 4, 1, 5, 2):
+        steps += [step for index in range(slaps) for step in tap(RED, ns + index * 400 * MS, 80 * MS)]
+        ns += (slaps * 400 + 2400) * MS
+    guest.play(steps)
+
+
 def may(guest, action, user="pi", as_the_kiosk=True):
     """logind's word on whether this may be done with no password."""
     join = "echo $$ > /sys/fs/cgroup/system.slice/slappad.service/cgroup.procs;" * as_the_kiosk
@@ -171,7 +180,7 @@ def test_from_a_bare_system_to_an_evening_that_the_host_shuts_down_and_back(tmp_
         assert record.name in guest.shell(f"ls {DATA}/records")
 
 
-def test_a_1_1_kiosk_is_upgraded_with_its_settings_its_scores_and_its_open_game(tmp_path):
+def test_a_1_1_kiosk_is_upgraded_with_its_settings_scores_and_open_game_and_shut_down_by_pads(tmp_path):
     disk = Disk(tmp_path, "bookworm")
     disk.share_clone("today")
     disk.share_clone("1.1", RELEASE_1_1)
@@ -205,6 +214,11 @@ def test_a_1_1_kiosk_is_upgraded_with_its_settings_its_scores_and_its_open_game(
         play_to_the_end(guest)
         assert len(guest.shell(f"ls {DATA}/records/*.jsonl").split()) == 2
 
+        guest.shell("sleep 60")
+        shut_down_by_pads(guest)
+        assert "reboot: Power down" in guest.last_words()
+
+    with Debian(disk) as guest:
         guest.shell("slappad kiosk uninstall", "pi")
         assert guest.shell("find /etc -name '*slappad*'") == ""
         assert guest.shell(f"slappad {games}", "pi").count("Ann") == 2

@@ -14,7 +14,7 @@ from slappad.scores.file import FILE_NAME
 from slappad.scores.keeper import ScoreKeeper
 from slappad.scores.night import Moment
 from slappad.table.header import Header, Live
-from slappad.table.result import GameResult, PlayerResult
+from slappad.table.news import GameResult, PlayerResult
 from slappad.table.scene import Standing
 from tests.scores.test_scores import PATIENCE_S, at, game, stored, wins
 from tests.scores.test_scores_command import scores

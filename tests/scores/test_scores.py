@@ -12,14 +12,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from slappad import config
-from slappad.config.folder import data_folder
+from slappad.config import data_folder
 from slappad.errors import UserError
 from slappad.scores import file as scores_file
 from slappad.scores.file import ROWS, ScoresFile
 from slappad.scores.keeper import ScoreKeeper
 from slappad.scores.night import Moment
 from slappad.scores.tables import FinishedGame
-from slappad.table.result import GameResult, PlayerResult
+from slappad.table.news import GameResult, PlayerResult
 from slappad.table.scene import Scores, Standing
 
 HOUR = 3600

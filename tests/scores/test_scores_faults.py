@@ -146,7 +146,7 @@ def test_a_full_or_read_only_disk_loses_nothing_once_it_is_mended(tmp_path, faul
 
 WRITER = """
 import itertools, pathlib, sys
-from slappad.table.result import *
+from slappad.table.news import *
 from slappad.scores.file import *
 file, red = ScoresFile(pathlib.Path(sys.argv[1])), PlayerResult("Red", False, True, (400,) * 200, 0)
 for number in itertools.count():

@@ -2,7 +2,7 @@
 
 from uuid import uuid4
 
-from slappad.table.result import GameResult, PlayerResult
+from slappad.table.news import GameResult, PlayerResult
 
 SHORT = "[slamwich]\ntime_limit_s = 12\n"
 NAMED = SHORT + "[kiosk]\nguest_names = true\n"

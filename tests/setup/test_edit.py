@@ -3,7 +3,7 @@ from hypothesis import strategies as st
 
 from slappad.config import Wire, parse
 from slappad.config.syntax import comments
-from slappad.engine.roles import MAIN_ROLES
+from slappad.engine.rules import MAIN_ROLES
 from slappad.referee.signals import Sensor, WiredPad
 from slappad.setup.edit import edited
 

@@ -3,7 +3,7 @@
 import pytest
 
 from slappad import config
-from slappad.config.folder import data_folder
+from slappad.config import data_folder
 from slappad.engine.bots import BotLevel
 from slappad.table.commands import SeatChoice, Start
 from slappad.table.lineup import header_for, usual_lineup

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from slappad.table.result import PlayerResult
+from slappad.table.news import PlayerResult
 from slappad.table.scene import Standing
 
 #: Milliseconds, and a serial number that gives equal reactions an order.

@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import Iterable
 from contextlib import AsyncExitStack, closing
+from contextvars import copy_context
 from functools import partial
 from time import monotonic_ns
 from typing import TYPE_CHECKING
@@ -11,10 +12,10 @@ from typing import TYPE_CHECKING
 from slappad.app import Relay, RunOptions
 from slappad.app.loop import HubLoop
 from slappad.app.party import PartyKeeper
+from slappad.appliance import power
 from slappad.appliance.notify import Notifier
 from slappad.appliance.signs import Signs
-from slappad.config import Settings
-from slappad.config.folder import data_folder
+from slappad.config import Settings, data_folder
 from slappad.deprecated import old_keywords
 from slappad.microphone import Microphone
 from slappad.pads.source import Source
@@ -42,6 +43,7 @@ if TYPE_CHECKING:
 #: By then a race has its verdict, and the panel has that.
 _AFTER_RACE_S = 0.04
 HOUSEKEEPING = Part("Housekeeping", OnFailure.RESTART)
+SHUTTING_DOWN = Part("Shutting down", OnFailure.SKIP, "Cannot shut down")
 
 
 @old_keywords(plan="options", driver="hub_loop")
@@ -73,7 +75,11 @@ def open_table(options: RunOptions, source: Source, hub_loop: HubLoop, parts: As
     if not kiosk:
         # A kiosk that is stopped leaves its game open, to carry on with at the next start.
         parts.callback(director.drop_game)
-    return TableCore(director, first, _log_failure)
+    table = TableCore(director, first, _log_failure)
+    if kiosk and power.can_shut_down():
+        # A hit may come from a library's own thread, which knows no supervisor.
+        table.shut_down = partial(copy_context().run, start_task, SHUTTING_DOWN, power.shut_down)
+    return table
 
 
 def _log_failure(failure: GameFailed) -> None:

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 from slappad.app import RunOptions
 from slappad.app.loop import AfterPanel, Hub, HubLoop
-from slappad.config.folder import data_folder
+from slappad.config import data_folder
 from slappad.deprecated import old_keywords
 from slappad.display.worker import Display
 from slappad.errors import UserError

@@ -59,7 +59,7 @@ def outline(config: Path | None, user_name: str | None, environment: dict[str, s
 
 def describe(config: Path | None, user_name: str | None, environment: dict[str, str] | None = None) -> Service:
     """Reads the settings as the kiosk will, so that a mistake shows now and not at the party."""
-    from slappad.config.folder import data_folder
+    from slappad.config import data_folder
 
     service = outline(config, user_name, environment)
     settings = settings_of(service)

@@ -3,8 +3,7 @@
 import os
 from pathlib import Path
 
-from slappad.config import Settings
-from slappad.config.folder import data_folder
+from slappad.config import Settings, data_folder
 from slappad.config.pins import STARTER_PINS
 from slappad.pads import source_type
 from slappad.table.scene import Body, Title, Wifi

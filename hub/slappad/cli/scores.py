@@ -26,8 +26,7 @@ def scores(
     as_csv: Annotated[bool, typer.Option("--csv", help="Print CSV, for a spreadsheet.")] = False,
 ) -> None:
     """Print tonight's and all-time scores."""
-    from slappad.config import load
-    from slappad.config.folder import data_folder
+    from slappad.config import data_folder, load
     from slappad.scores import answers
     from slappad.scores.file import FILE_NAME, ScoresError, reading
     from slappad.scores.night import Moment

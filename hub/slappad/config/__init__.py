@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from platformdirs import user_config_path
+from platformdirs import user_config_path, user_data_path
 from pydantic import Field, create_model
 
 from slappad.config.pins import OWN_INPUTS
@@ -18,7 +18,17 @@ from slappad.plugins import GAMES, idle_sections
 from slappad.schema import fold_key, fold_word, quote, suggest
 from slappad.textfile import is_absent, read_text
 
-__all__ = ["LIMIT_BYTES", "Settings", "Wire", "default_path", "from_sections", "load", "parse", "standard_toml"]
+__all__ = [
+    "LIMIT_BYTES",
+    "Settings",
+    "Wire",
+    "data_folder",
+    "default_path",
+    "from_sections",
+    "load",
+    "parse",
+    "standard_toml",
+]
 
 LIMIT_BYTES = 64 * 1024
 
@@ -27,6 +37,17 @@ log = logging.getLogger("slappad")
 
 def default_path() -> Path:
     return user_config_path("slappad") / "settings.toml"
+
+
+def data_folder(settings: Settings) -> Path:
+    """Where scores and records are kept. It may not exist yet."""
+    folder = settings.store.folder
+    if folder is None:
+        return user_data_path("slappad")
+    try:
+        return Path(folder).expanduser()
+    except RuntimeError:
+        raise UserError(f'store.folder: "{folder}" names a home folder that does not exist. Give a full path') from None
 
 
 def load(path: Path | None = None) -> Settings:

@@ -9,7 +9,7 @@ from pydantic import ConfigDict, Field, SecretStr, field_validator, model_valida
 from slappad.config.mending import seven_bit
 from slappad.config.pins import OWN_INPUTS, PI_INPUTS, Inputs, PadPin, PiPin
 from slappad.config.timing import LONGEST_HOLD_BACK_MS, Timing
-from slappad.engine.roles import COLUMN_ROLES
+from slappad.engine.rules import COLUMN_ROLES
 from slappad.errors import UserError
 from slappad.plugins import game_named
 from slappad.referee.signals import Sensor

@@ -23,8 +23,7 @@ from slappad.config.sections import (
     TableSettings,
     TvSettings,
 )
-from slappad.engine.roles import COLUMN_ROLES, MAIN_ROLES
-from slappad.engine.rules import Rules
+from slappad.engine.rules import COLUMN_ROLES, MAIN_ROLES, Rules
 from slappad.names import is_blank, told_apart
 from slappad.referee.signals import Sensor, WiredPad
 from slappad.schema import LONGEST_NAME, Model, fold_key, quote

@@ -7,8 +7,7 @@ from pydantic import BaseModel, SecretStr
 
 from slappad.config.sections import DisplaySettings, PadsSettings, PlayerSettings
 from slappad.config.settings import Settings, Wire
-from slappad.engine.roles import MAIN_ROLES
-from slappad.engine.rules import Rules
+from slappad.engine.rules import MAIN_ROLES, Rules
 from slappad.errors import printable
 from slappad.schema import Model
 

@@ -4,7 +4,7 @@ from slappad.config import Settings
 from slappad.config.pins import PI_PINS
 from slappad.config.sections import PadSettings, PlayerSettings
 from slappad.config.settings import NAMES
-from slappad.engine.roles import COLUMN_ROLES, MAIN_ROLES
+from slappad.engine.rules import COLUMN_ROLES, MAIN_ROLES
 from slappad.referee.signals import Sensor
 
 

@@ -9,8 +9,7 @@ from queue import Empty, SimpleQueue
 from tempfile import TemporaryFile
 
 from slappad.appliance import install
-from slappad.config import Settings
-from slappad.config.folder import data_folder
+from slappad.config import Settings, data_folder
 from slappad.doctor.finding import Finding, State, logged
 from slappad.errors import UserError
 from slappad.pads.chip import on_a_pi

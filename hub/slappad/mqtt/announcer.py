@@ -6,8 +6,7 @@ from typing import Any
 from slappad.engine.events import Dealt, Event, Finished, Won
 from slappad.mqtt.connection import Connection
 from slappad.table.header import Header
-from slappad.table.news import GameEnded, GameStarted, as_json
-from slappad.table.result import GameResult
+from slappad.table.news import GameEnded, GameResult, GameStarted, as_json
 
 #: By place, as on the pages, but stronger: a lamp shows a pale colour as white.
 COLOURS = ("#ff0000", "#0040ff", "#00ff00", "#ffd000", "#9000ff", "#ff6000")

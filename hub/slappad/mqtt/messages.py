@@ -8,7 +8,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, TypeAdapter, 
 from slappad.errors import printable
 from slappad.schema import LONGEST_NAME
 from slappad.scores.tables import SHARED_ID, shared_id
-from slappad.table.result import GameResult, PlayerResult
+from slappad.table.news import GameResult, PlayerResult
 
 LARGEST_MESSAGE = 256 * 1024
 MOST_GAMES = 500

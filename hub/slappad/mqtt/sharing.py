@@ -30,7 +30,7 @@ from slappad.scores.file import Saved, ScoresFault, ScoresFile
 from slappad.scores.keeper import RETRY_S, ScoreKeeper
 from slappad.scores.night import JUMP_S, Moment
 from slappad.scores.tables import AGE, Change, ScoreTables
-from slappad.table.result import GameResult
+from slappad.table.news import GameResult
 from slappad.table.scene import Scores
 
 HAVE_EVERY_S = 30

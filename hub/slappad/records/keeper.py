@@ -22,7 +22,7 @@ from slappad.scores.keeper import RETRY_S
 from slappad.supervisor import OnFailure, Part, Worker
 from slappad.table.header import Header, Live
 from slappad.table.inputs import Input, Pause
-from slappad.table.result import GameResult
+from slappad.table.news import GameResult
 from slappad.units import to_ms
 
 RECORDS = Part("Recording the game", OnFailure.SKIP, notice="Game not fully saved")

@@ -11,8 +11,7 @@ from slappad.records.record import read_so_far
 from slappad.records.replay import Replay
 from slappad.referee.signals import Hit
 from slappad.table.header import Header
-from slappad.table.news import GameEnded, GameStarted, News
-from slappad.table.result import GameResult
+from slappad.table.news import GameEnded, GameResult, GameStarted, News
 from slappad.table.tally import Tally
 
 

@@ -18,7 +18,7 @@ from slappad.table.inputs import Pause
 from slappad.table.lineup import header_for, lineup_of
 from slappad.table.live_game import UNCLAIMED
 from slappad.table.match import Match
-from slappad.table.result import GameResult
+from slappad.table.news import GameResult
 from slappad.table.tally import Tally
 from slappad.textfile import read_bytes
 

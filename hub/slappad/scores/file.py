@@ -17,7 +17,7 @@ from pathlib import Path
 
 from slappad.scores.night import Moment, Night
 from slappad.scores.tables import SCHEMA, VERSION, Change, Edit, FinishedGame, ScoreTables
-from slappad.table.result import GameResult, PlayerResult
+from slappad.table.news import GameResult, PlayerResult
 from slappad.table.scene import Scores
 
 FILE_NAME = "scores.sqlite3"

@@ -14,7 +14,7 @@ from slappad.scores.night import Moment
 from slappad.scores.tables import Edit, ScoreTables
 from slappad.supervisor import OnFailure, Part, Worker, current_supervisor
 from slappad.table.header import Header
-from slappad.table.result import GameResult
+from slappad.table.news import GameResult
 from slappad.table.scene import Scores
 
 #: How often a fault is tried again, and the clock looked at.

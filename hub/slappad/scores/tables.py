@@ -14,7 +14,7 @@ from slappad.scores.night import GAP_S, JUMP_S, Moment, Night
 from slappad.scores.people import IS_PERSON, People
 from slappad.scores.tallies import ALL_TIME, TONIGHT, Tallies
 from slappad.scores.version_1 import OldScores
-from slappad.table.result import GameResult, PlayerResult
+from slappad.table.news import GameResult, PlayerResult
 from slappad.table.scene import Scores
 
 VERSION = 2

@@ -4,7 +4,7 @@ import sqlite3
 from collections.abc import Iterable
 
 from slappad.scores.answers import Ranked
-from slappad.table.result import PlayerResult
+from slappad.table.news import PlayerResult
 from slappad.table.scene import Standing
 
 ALL_TIME, TONIGHT = 0, 1

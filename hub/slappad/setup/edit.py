@@ -13,7 +13,7 @@ from tomlkit.items import AoT, Array, Item, Table, Whitespace
 
 from slappad.config import Settings, Wire, parse, standard_toml
 from slappad.config.syntax import comments
-from slappad.engine.roles import COLUMN_ROLES, MAIN_ROLES
+from slappad.engine.rules import COLUMN_ROLES, MAIN_ROLES
 from slappad.errors import UserError
 from slappad.schema import fold_word
 

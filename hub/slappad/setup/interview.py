@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 
 from slappad.config import Settings, Wire
-from slappad.engine.roles import MAIN_ROLES
+from slappad.engine.rules import MAIN_ROLES
 from slappad.errors import UserError
 from slappad.pads.source import Batch
 from slappad.plugins import GAMES

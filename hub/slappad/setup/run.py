@@ -10,7 +10,7 @@ from pathlib import Path
 from slappad.config import LIMIT_BYTES, Settings, parse
 from slappad.config.sections import PlayerSettings
 from slappad.config.settings import NAMES
-from slappad.engine.roles import COLUMN_ROLES, MAIN_ROLES
+from slappad.engine.rules import COLUMN_ROLES, MAIN_ROLES
 from slappad.errors import UserError
 from slappad.pads import fitted, make_source, source_name, source_type
 from slappad.pads.listen import listen

@@ -14,10 +14,9 @@ from slappad.table.commands import Action, Command, Start
 from slappad.table.directors.base import Director, Stages
 from slappad.table.guard import GameFailed
 from slappad.table.lineup import header_for
-from slappad.table.replies import Answer, Reply
 from slappad.table.scene import Blank, Body, Paused, Player, Scene, Showing, Sound
 from slappad.table.screens import Screen
-from slappad.table.stages.base import SPILL_NS, Stage
+from slappad.table.stages.base import SPILL_NS, Answer, Reply, Stage
 from slappad.table.stages.game import InPlay
 from slappad.table.stages.menus import Attract
 from slappad.table.stages.shutdown import ShutdownRhythm, shutting_down
@@ -61,7 +60,7 @@ class TableCore:
         """Without `on_failure`, as in a test, what a game raises is not caught."""
         self.director = director
         #: Asks the system to switch off. Without it, the pads cannot.
-        self.shut_down: Callable[[], None] | None = None
+        self.shut_down: Callable[[], object] | None = None
         self._on_failure = on_failure or _raise
         self.settings, self.clock, self.equipment = director.settings, director.clock, director.equipment
         self._screens = director.equipment.screens

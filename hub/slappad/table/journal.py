@@ -6,7 +6,7 @@ from slappad.deprecated import old_keywords
 from slappad.engine.events import Event
 from slappad.table.header import Header, Live
 from slappad.table.inputs import Input, Pause
-from slappad.table.result import GameResult
+from slappad.table.news import GameResult
 
 
 class Journal(Protocol):

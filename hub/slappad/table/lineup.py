@@ -9,8 +9,7 @@ from slappad.config.timing import Timing
 from slappad.deprecated import old_keywords
 from slappad.engine.bots import BotLevel
 from slappad.engine.game import RULEBOOK, Game
-from slappad.engine.roles import MAIN_ROLES
-from slappad.engine.rules import Rules
+from slappad.engine.rules import MAIN_ROLES, Rules
 from slappad.errors import UserError
 from slappad.names import is_blank, person, told_apart
 from slappad.plugins import game_named

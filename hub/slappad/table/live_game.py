@@ -17,8 +17,7 @@ from slappad.table.journal import Journal
 from slappad.table.lineup import seat_pads
 from slappad.table.manners import Pauses
 from slappad.table.match import Match
-from slappad.table.news import GameEnded, GameStarted, Listener, News
-from slappad.table.result import GameResult
+from slappad.table.news import GameEnded, GameResult, GameStarted, Listener, News
 from slappad.table.scene import Player, Showing
 from slappad.table.tally import Leveller, Tally
 from slappad.units import MS, earliest

@@ -11,7 +11,6 @@ from typing import Any
 from slappad.engine.events import Event
 from slappad.referee.signals import Hit
 from slappad.table.header import Header
-from slappad.table.result import GameResult
 from slappad.units import to_ms
 
 
@@ -20,6 +19,25 @@ class GameStarted:
     header: Header
     #: Above 0 for a game that a kiosk carries on with after a restart. What came before is not told again.
     ns: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class PlayerResult:
+    name: str
+    bot: bool
+    won: bool
+    reactions_ms: tuple[float, ...]
+    slips: int
+    #: A person who gave no name. `name` is only their place's, and earns nothing on the leaderboard.
+    stranger: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class GameResult:
+    #: The same each time this game is reported, so that it is counted once.
+    id: str
+    game: str
+    players: tuple[PlayerResult, ...]
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,7 +12,7 @@ from slappad.engine.game import Help
 from slappad.names import person
 from slappad.table.header import Header
 from slappad.table.kids import Paces, even_out
-from slappad.table.result import GameResult, PlayerResult
+from slappad.table.news import GameResult, PlayerResult
 from slappad.units import MS, from_ms, to_ms
 
 #: Anything quicker was a guess, not a reaction.

@@ -9,7 +9,7 @@ from slappad.config import Settings
 from slappad.config.sections import PadSettings, PlayerSettings
 from slappad.config.settings import NAMES
 from slappad.engine.events import Event
-from slappad.engine.roles import COLUMN_ROLES, MAIN_ROLES
+from slappad.engine.rules import COLUMN_ROLES, MAIN_ROLES
 from slappad.errors import UserError
 from slappad.pads.hands import Contacts
 from slappad.plugins import game_named

@@ -13,7 +13,7 @@ from slappad.referee.signals import Level, Loss, OutageReason, Signal, WiredPad
 from slappad.table.header import Header, Live
 from slappad.table.inputs import Input, Pause
 from slappad.table.journal import Journal
-from slappad.table.result import GameResult
+from slappad.table.news import GameResult
 from slappad.table.scene import Scene, Sound
 from slappad.table.screens import Screen
 from slappad.testing._world import Call, VirtualLoop

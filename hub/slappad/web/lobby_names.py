@@ -4,8 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from slappad.config import Settings
-from slappad.config.folder import data_folder
+from slappad.config import Settings, data_folder
 from slappad.errors import UserError
 from slappad.saved import Saver, read_saved
 from slappad.schema import Model, Name

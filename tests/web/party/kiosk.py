@@ -10,7 +10,7 @@ import slappad
 from slappad import config
 from slappad.referee.signals import WiredPad
 from slappad.table.commands import SeatChoice, Start
-from slappad.table.result import GameResult, PlayerResult
+from slappad.table.news import GameResult, PlayerResult
 from slappad.web.server import LOOPBACK
 from tests.web.client import PATIENCE_S, hear
 

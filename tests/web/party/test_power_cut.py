@@ -9,7 +9,7 @@ import pytest
 
 from slappad import config, saved
 from slappad.app import party
-from slappad.config.folder import data_folder
+from slappad.config import data_folder
 from slappad.scores.night import Moment
 from tests.web.client import on_a_loop, until
 from tests.web.party.kiosk import NAMES, PARTY, PIN, wifi

@@ -5,8 +5,7 @@ from typing import Any
 
 from slappad.engine.events import Reason
 from slappad.engine.game import Deal, Game, Opening, Page
-from slappad.engine.roles import COLUMN_ROLES
-from slappad.engine.rules import Rules
+from slappad.engine.rules import COLUMN_ROLES, Rules
 from slappad.engine.sight import Sight
 from slappad.engine.view import GameView
 from slappad.referee.race import Doubt

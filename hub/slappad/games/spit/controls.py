@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 
-from slappad.engine.roles import COLUMN_ROLES
+from slappad.engine.rules import COLUMN_ROLES
 from slappad.games.spit.events import SpitReason
 from slappad.games.spit.layout import COLUMNS, PILE_ROLES, Layout
 from slappad.games.spit.view import Move

@@ -12,7 +12,7 @@ from slappad.engine.bots import Bot, Skill
 from slappad.engine.chance import Chance
 from slappad.engine.events import Dealt, Reason
 from slappad.engine.game import Deal, Game, Opening, Page
-from slappad.engine.roles import COLUMN_ROLES
+from slappad.engine.rules import COLUMN_ROLES
 from slappad.games.spit.bot import SpitBot
 from slappad.games.spit.controls import CONTROLS
 from slappad.games.spit.events import Held, Ready, RoundEnded, SlamCalled, SpitReason, Stuck

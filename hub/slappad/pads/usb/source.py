@@ -11,7 +11,7 @@ from random import shuffle
 
 from slappad.config import Settings
 from slappad.config.buttons import BUZZ, KEYBOARD, DeviceName, UsbButton
-from slappad.engine.roles import MAIN_ROLES
+from slappad.engine.rules import MAIN_ROLES
 from slappad.errors import UserError
 from slappad.pads.chip import on_a_pi
 from slappad.pads.source import Batch, Source

@@ -25,9 +25,8 @@ from slappad.table.journal import Journal
 from slappad.table.lineup import lineup_of
 from slappad.table.live_game import LiveGame
 from slappad.table.match import Match
-from slappad.table.replies import Answer, Reply
 from slappad.table.scene import Body, Invite, Join, Leaderboard, Option, Player, Scores, Standing
-from slappad.table.stages.base import Outcome, Stage
+from slappad.table.stages.base import Answer, Outcome, Reply, Stage
 from slappad.table.stages.game import InPlay, PauseReason
 from slappad.table.stages.menus import Attract, Choosing, Joining, ShowingPin
 from slappad.table.stages.winner import Cheering, ClaimingScore, Offering

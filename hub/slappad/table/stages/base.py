@@ -2,17 +2,36 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Generator
-from typing import TypeVar
+from enum import StrEnum
+from typing import NamedTuple, TypeVar
 
 from slappad.referee.signals import Hit, Loss, Release, WiredPad
 from slappad.table.commands import Action
 from slappad.table.equipment import Clock
-from slappad.table.replies import Answer, Reply
 from slappad.table.scene import Body, Player, Showing
 from slappad.units import MS, SECOND, next_second, seconds_until
 
 #: A hit this soon after a screen appears was meant for the one before.
 SPILL_NS = 400 * MS
+
+
+class Answer(StrEnum):
+    """To a slap that the screen itself does not answer. Each value takes the name at that place."""
+
+    JOINED = "{} is in"
+    BOOKED = "{} plays next"
+    KEPT = "Kept for {}"
+    FINAL_FIRST = "The final is next"
+    READY = "{} is ready"
+    WAIT = "One moment, {}"
+    HANDS_OFF = "Hands off, {}"
+    UP_TO = "It is up to {}"
+    PAUSES_TOO_MUCH = "No more pauses, {}"
+
+
+class Reply(NamedTuple):
+    place: int
+    answer: Answer
 
 
 class Stage(ABC):

@@ -9,9 +9,8 @@ from slappad.table.equipment import Clock, Equipment
 from slappad.table.header import LONGEST_GAME_NS
 from slappad.table.live_game import LiveGame
 from slappad.table.manners import is_hold
-from slappad.table.replies import Answer, Reply
 from slappad.table.scene import Body, GameOver, Paused, Player, Showing
-from slappad.table.stages.base import Stage, TimedStage
+from slappad.table.stages.base import Answer, Reply, Stage, TimedStage
 from slappad.units import SECOND, earliest, from_ms, next_second, seconds_until
 
 _COUNT_IN_S = 3

@@ -9,14 +9,13 @@ from itertools import accumulate
 from slappad.config import Settings
 from slappad.engine.events import Cue
 from slappad.engine.game import Page
-from slappad.engine.roles import MAIN_ROLES
+from slappad.engine.rules import MAIN_ROLES
 from slappad.referee.signals import Hit, WiredPad
 from slappad.table.equipment import Clock, Speaker
 from slappad.table.lineup import places_with_second_pad
 from slappad.table.manners import DOUBLE_SLAP_NS, STILL_NS
-from slappad.table.replies import Answer, Reply
 from slappad.table.scene import Blank, Body, Join, Lesson, Menu, Option, Prompt, Title
-from slappad.table.stages.base import Stage, TimedStage
+from slappad.table.stages.base import Answer, Reply, Stage, TimedStage
 from slappad.units import MS, SECOND, earliest, seconds_until
 
 #: From the places that have joined, and the seconds that are left.

@@ -42,7 +42,7 @@ class ShutdownRhythm:
         return True
 
 
-def shutting_down(clock: Clock, shut_down: Callable[[], None]) -> Iterator[Stage]:
+def shutting_down(clock: Clock, shut_down: Callable[[], object]) -> Iterator[Stage]:
     yield (confirming := Confirming(clock, "Shut down?", "switch off", "Off"))
     if confirming.confirmed:
         shut_down()

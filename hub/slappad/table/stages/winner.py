@@ -4,13 +4,12 @@ from collections.abc import Collection
 from string import ascii_uppercase
 
 from slappad.engine.events import Cue
-from slappad.engine.roles import MAIN_ROLES
+from slappad.engine.rules import MAIN_ROLES
 from slappad.referee.signals import Hit, WiredPad
 from slappad.table.equipment import Clock, Speaker
 from slappad.table.live_game import LiveGame
-from slappad.table.replies import Answer, Reply
 from slappad.table.scene import Body, GameOver, Menu, Option
-from slappad.table.stages.base import TimedStage
+from slappad.table.stages.base import Answer, Reply, TimedStage
 from slappad.table.stages.game import AroundGame
 from slappad.units import SECOND, earliest, seconds_until
 
