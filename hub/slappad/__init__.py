@@ -4,7 +4,7 @@ from importlib import import_module
 
 from slappad import _compat
 
-__version__ = "1.1.0"
+__version__ = "1.2.0"
 
 # Not typing's own, which takes longer to load than all of this.
 TYPE_CHECKING = False
