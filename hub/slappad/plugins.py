@@ -23,6 +23,7 @@ SETTINGS_NAMES = frozenset(
     (
         *("version", "pads", "display", "player", "table", "sound", "tv", "kiosk", "store", "mqtt"),
         *("rules", "names", "wires", "sensors", "describe", "changed", "pin_name", "pins_in_use"),
+        *("describes_wiring", "input_name", "names_pads", "with_pads", "with_source"),
     )
 )
 #: What `Timing` has. A record keeps these among the game's rules.

@@ -1,7 +1,6 @@
 """Each part of a real, running hub is killed: that must be told, and have the effect that the part declares."""
 
 import asyncio
-import signal
 import subprocess
 import sys
 import tomllib
@@ -232,15 +231,17 @@ def test_a_callback_that_exits_is_logged_and_hears_the_next_race(caplog):
 )
 def test_ctrl_c_while_a_table_closes_prints_nothing_and_cuts_nothing_short(ending):
     program = f"""
-import os, sys, time
+import os, signal, sys, time
 from slappad import Table
 from slappad.records.keeper import RecordKeeper
 def close(self, close=RecordKeeper.close):
-    os.kill(os.getpid(), {signal.SIGINT:d})
+    os.kill(os.getpid(), signal.SIGINT)
     time.sleep(0.2)
     close(self)
     print("closed")
 RecordKeeper.close = close
+# A job that a shell put in the background starts with Ctrl-C ignored.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 table = Table("slamwich", players=0, settings={{"pads": {{"source": "sim"}}}})
 {ending}
 """

@@ -4,9 +4,9 @@ import re
 
 import pytest
 
-from slappad.doctor.pads import CLOCK_ERROR_NS
 from slappad.pads.board.install import firmware_folder
 from slappad.pads.board.protocol import CLOCK_WRAP_US, Identity, Parser, start_line
+from slappad.pads.board.source import CLOCK_ERROR_NS
 from slappad.referee.signals import Sensor
 from tests.firmware.emulator import BUILD, IMAGE, EmulatedPico, files_in
 from tests.firmware.replay import PADS, Judged, begin_session, play, ringing, wires

@@ -143,9 +143,9 @@ class PlayerSettings(Model):
 
     #: Left out, the place's colour.
     name: Name | None = None
-    #: One or two: slap and flip, or Spit's left and right.
+    #: One or two: slap and flip, or left and right.
     pads: tuple[PadSettings, ...] | None = Field(default=None, min_length=1, max_length=2)
-    #: Five pads, for Spit's columns.
+    #: Five pads, one for each column of cards.
     columns: tuple[PadSettings, ...] = ()
     #: Added to their time in a race.
     handicap_ms: Handicap = 0

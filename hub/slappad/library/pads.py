@@ -165,8 +165,8 @@ class Pads(Background[RaceResult]):
     def _race_begun_by(self, ns: int) -> RaceResult | None:
         race = self._next_race(max(0, ns - monotonic_ns()) / SECOND)
         if race is None:
-            self._racing.wait_until_told(ns)
-            race = self._next_race(0)
+            # Once the loop has ended, the wait is for its error, or for the pads to close.
+            race = self._next_race(0 if self._racing.wait_until_told(ns) else None)
         if race and min(each.ns for each in race.finishers) > ns:
             self._put_back, race = race, None
         return race
@@ -236,12 +236,13 @@ class _Racing(SourceLoop):
         self._progress = Condition()
         self._awaited_ns = -1
 
-    def wait_until_told(self, ns: int) -> None:
-        """On another thread: until every race that began by then has been told, or the loop has ended."""
+    def wait_until_told(self, ns: int) -> bool:
+        """On another thread: until every race that began by then has been told. False if the loop has ended."""
         with self._progress:
             self._awaited_ns = max(self._awaited_ns, ns)
             self.wake()
             self._progress.wait_for(lambda: self._told_ns >= ns)
+            return self._told_ns < inf
 
     def tell_waiters(self, told_ns: float) -> None:
         with self._progress:

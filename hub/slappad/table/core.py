@@ -70,7 +70,8 @@ class TableCore:
         self._notices: dict[object, str] = {}
         self._set_aside: dict[WiredPad, Fault] = {}
         self._rhythm = ShutdownRhythm()
-        self._spill_ends_ns = 0
+        #: The latest hit, if it ended a screen.
+        self._answer: Hit[WiredPad] | None = None
         #: The latest order to deal, and until when a repeat of it is ignored.
         self._dealing: tuple[Command | None, int] = None, 0
         #: What the panel shows, apart from clocks, and since when.
@@ -241,11 +242,13 @@ class TableCore:
             self._follow(shutting_down(self.clock, self.shut_down))
         elif stage.is_question and stage.heeds(place) and not manners.has_say(place, hit.ns):
             stage.reply = Reply(place, Answer.HANDS_OFF)
-        elif not (isinstance(stage, InPlay) and stage.heeds(place) and hit.ns < self._spill_ends_ns):
+        elif not (isinstance(stage, InPlay) and stage.heeds(place) and self._repeats_answer(hit)):
             self.director.pass_on(hit, stage)
-            if stage.done:
-                # If this slap dealt, the second of a double slap must not flip a card.
-                self._spill_ends_ns = hit.ns + SPILL_NS
+            self._answer = hit if stage.done else None
+
+    def _repeats_answer(self, hit: Hit[WiredPad]) -> bool:
+        """If a slap dealt, the second of a double slap must not flip a card."""
+        return self._answer is not None and hit.pad == self._answer.pad and hit.ns < self._answer.ns + SPILL_NS
 
     @_outlasts_a_game
     def _run_to(self, until_ns: int) -> None:

@@ -201,7 +201,11 @@ class Kiosk(Director):
 
     def evening(self) -> Stages:
         # A game that was on when the power went may have been won, or lost with its record.
-        self.seating = self.seating.result()
+        self.seating = seating = self.seating.result()
+        labels = () if self.settings.kiosk.guest_names else self.settings.names
+        guests = {seating.shown_at(number) for number in seating.places} - {None, *labels}
+        if not (guests or seating.is_wanted or seating.deal.unnamed):
+            self.seating = seating.nobody_came()
         yield from self._show_pin()
         while True:
             if not (self.seating.is_wanted or (self.seating.at(HELD) and not self.seating.in_doubt)):
