@@ -14,7 +14,7 @@ from tests.bench.plot import plot
 from tests.firmware.emulator import BUILD, IMAGE
 from tests.rig.guest import is_built
 
-PARTS = ("races", "board", "latency", "pi", "phones", "display", "process", "party", "scores", "tables")
+PARTS = ("races", "usb", "board", "latency", "pi", "phones", "display", "process", "party", "scores", "tables")
 #: Only on request: their figures are not in the table of results.
 EXTRAS = ("microphone", "mashing", "pile_games")
 PAGE = Path(__file__).parents[2] / "docs" / "developers" / "benchmarks.md"
@@ -35,7 +35,7 @@ def main():
     if set(asked.parts) - set(allowed):
         parser.error(f"choose parts{' to publish' * asked.publish} from: {', '.join(allowed)}")
     parts = asked.parts or PARTS
-    if "races" in parts and not is_built():
+    if {"races", "usb"} & set(parts) and not is_built():
         parser.error("the races need the kernel rig. Run tests/rig/build as root on Debian 12, or name other parts")
     if "board" in parts and not IMAGE.exists():
         parser.error(f"the board needs the Pico's image. Run {BUILD} as root on Debian 12, or name other parts")

@@ -118,7 +118,7 @@ class VirtualTable:
             header_for(lineup, self._settings, deal=deal)
         if ghosts and Sensor.PIEZO not in self._settings.sensors.values():
             raise UserError('only piezos feel ghosts. Add contacts="ringing".')
-        self._contacts, self._seed = contacts, seed
+        self._contacts = contacts
         self._hands = Hands(self._settings.sensors, seed, spikes, ghosts)
         self._lag_ns, self._listener = as_ns("lag_ms", lag_ms), listener
         self._folder = None if folder is None else Path(folder)
