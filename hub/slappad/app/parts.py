@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import AsyncExitStack, closing
 from contextvars import copy_context
 from functools import partial
@@ -52,7 +52,7 @@ def open_table(options: RunOptions, source: Source, hub_loop: HubLoop, parts: As
     scores, announcers = _open_scores(settings, hub_loop, parts)
     record_folder = RecordFolder(folder, round(settings.store.records_mb * 1_000_000))
     interrupted = recover(record_folder, scores, settings, kiosk)
-    soon = partial(asyncio.get_running_loop().call_later, _AFTER_RACE_S)
+    soon = partial(_between_races, hub_loop)
     records = RecordKeeper(record_folder, scores, partial(hub_loop.disk_fault, "records"), kiosk, soon=soon)
     records.open()
     parts.callback(records.close)
@@ -80,6 +80,12 @@ def open_table(options: RunOptions, source: Source, hub_loop: HubLoop, parts: As
         # A hit may come from a library's own thread, which knows no supervisor.
         table.shut_down = partial(copy_context().run, start_task, SHUTTING_DOWN, power.shut_down)
     return table
+
+
+def _between_races(hub_loop: HubLoop, call: Callable[[], object]) -> None:
+    """Soon, but put off once more for a race that has begun since. A chattering pad cannot put it off for good."""
+    later = partial(asyncio.get_running_loop().call_later, _AFTER_RACE_S)
+    later(lambda: later(call) if hub_loop.is_about_to_turn() else call())
 
 
 def _log_failure(failure: GameFailed) -> None:
