@@ -201,7 +201,7 @@ def test_a_1_1_kiosk_is_upgraded_with_its_settings_scores_and_open_game_and_shut
         wait_until(guest, "runuser -l pi -c 'slappad/.venv/bin/slappad scores --config party.toml' | grep Ann")
         begin_a_game(guest)
         guest.shell("systemctl stop slappad")
-        games = "scores --config party.toml --csv | cut -d, -f1-4"
+        games = "slappad scores --config party.toml --csv | grep all-time,Ann | cut -d, -f3"
 
         unpack(guest, "today")
         said = make(guest, "install")
@@ -209,7 +209,7 @@ def test_a_1_1_kiosk_is_upgraded_with_its_settings_scores_and_open_game_and_shut
         assert guest.shell("cat party.toml", "pi") == settings
         assert "--config /home/pi/party.toml" in guest.shell("systemctl show -P ExecStart slappad")
         assert "ratscrew" in guest.shell("slappad check --config party.toml", "pi").lower()
-        assert guest.shell(f"slappad {games}", "pi").count("Ann") == 1
+        assert guest.shell(games, "pi") == "1"
         guest.play(tap(RED, hold_ns=80 * MS) + tap(BLUE, 1000 * MS, 80 * MS))
         play_to_the_end(guest)
         assert len(guest.shell(f"ls {DATA}/records/*.jsonl").split()) == 2
@@ -221,7 +221,7 @@ def test_a_1_1_kiosk_is_upgraded_with_its_settings_scores_and_open_game_and_shut
     with Debian(disk) as guest:
         guest.shell("slappad kiosk uninstall", "pi")
         assert guest.shell("find /etc -name '*slappad*'") == ""
-        assert guest.shell(f"slappad {games}", "pi").count("Ann") == 2
+        assert guest.shell(games, "pi") == "2"
         assert "Traceback" not in guest.shell("journalctl -u slappad")
 
 
