@@ -62,7 +62,7 @@ class Debian(Guest):
     def __init__(self, disk, with_a_screen=False):
         super().__init__()
         self._disk, self._monitor = disk, disk.path.with_name("monitor")
-        screen = {"-m": "2G", "-vga": "std", "-monitor": f"unix:{self._monitor},server,nowait"}
+        screen = {"-m": "2G", "-vga": "virtio", "-monitor": f"unix:{self._monitor},server,nowait"}
         self._more = screen if with_a_screen else {}
 
     def _options(self):

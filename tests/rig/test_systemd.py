@@ -282,6 +282,7 @@ def test_on_trixie_the_hotspot_yields_to_known_wifi_and_the_tv_shows_how_to_join
         begin_a_game(guest)
 
         guest.shell("systemctl stop slappad-tv; kill $(cat /run/wlan2.pid)")
+        wait_until(guest, "! grep -qsx 'cage\\|chromium' /proc/[0-9]*/comm")
         wait_until(guest, f"{radio_is}home")
         make(guest, "uninstall")
         assert guest.shell("find /etc -name '*slappad*'") == ""

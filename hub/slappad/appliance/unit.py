@@ -118,7 +118,9 @@ StartLimitIntervalSec=0
 
 [Service]
 # A browser that opened too soon would be left on its error page.
-ExecStart=/bin/bash -c 'until (: </dev/tcp/127.0.0.1/{port}) 2>/dev/null; do sleep 1; done; exec "$$@"' wait \\
+# Not exec: a cage that fails would wait for ever for PAM's helper, taking it for its own child.
+ExecStart=/bin/bash -c 'until (: </dev/tcp/127.0.0.1/{port}) 2>/dev/null; do sleep 1; done; \\
+    trap "kill %%1 2>/dev/null" EXIT; "$$@" & wait' wait \\
     cage -s -- chromium --kiosk --ozone-platform=wayland --no-first-run --noerrdialogs \\
     --autoplay-policy=no-user-gesture-required --disable-background-networking --disable-features=Translate \\
     --password-store=basic --user-data-dir=%t/slappad-tv http://127.0.0.1:{port}/tv
