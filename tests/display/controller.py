@@ -7,6 +7,7 @@ import errno
 import random
 import sys
 import threading
+from importlib import import_module
 from types import SimpleNamespace
 
 import gpiod
@@ -186,6 +187,9 @@ def wire_up(monkeypatch, controller):
     wires = SpiWires(controller)
     monkeypatch.setattr(smbus2, "SMBus", lambda port: I2cBus(controller))
     monkeypatch.setitem(sys.modules, "spidev", SimpleNamespace(SpiDev=lambda: wires))
+    # Or these, if first imported during the test, would keep the stand-in for good.
+    for module in ("doctor.pads", "pads.factories", "pads.kernel"):
+        import_module(f"slappad.{module}")
     monkeypatch.setattr(chip, "find_chip", lambda: "/dev/gpiochip0")
     monkeypatch.setattr(gpiod, "request_lines", wires.request_lines)
     return controller
