@@ -3,6 +3,11 @@ VENV ?= .venv
 # On a Pi, lgpio and spidev come from the system's packages, so that nothing has to compile.
 ON_A_PI := $(shell grep -qs 'Raspberry Pi' /proc/device-tree/model && echo --system-site-packages)
 INSTALL := -m pip install --quiet --disable-pip-version-check --prefer-binary
+ifndef CI
+QUICKLY := -m 'not slow and not systemd'
+# Most of what the tests' libraries hold is never imported.
+LAZILY := --no-compile
+endif
 
 .PHONY: play install uninstall test test-systemd lint bench
 
@@ -14,7 +19,7 @@ install uninstall:
 	@PYTHONPATH=hub $(PYTHON) -B -m slappad.appliance $@ . $(ARGS)
 
 test: $(VENV)/.dev
-	$(VENV)/bin/python -m pytest --numprocesses auto --dist loadgroup $(ARGS)
+	$(VENV)/bin/python -m pytest --numprocesses auto --dist loadgroup $(or $(ARGS),$(QUICKLY))
 
 test-systemd: $(VENV)/.dev
 	$(VENV)/bin/python -m pytest -m systemd tests/rig $(ARGS)
@@ -47,5 +52,5 @@ $(VENV)/.play: pyproject.toml $(VENV)/pyvenv.cfg
 	touch $@
 
 $(VENV)/.dev: pyproject.toml $(VENV)/pyvenv.cfg
-	$(VENV)/bin/python $(INSTALL) --editable '.[dev]'
+	$(VENV)/bin/python $(INSTALL) $(LAZILY) --editable '.[dev]'
 	touch $@ $(VENV)/.play

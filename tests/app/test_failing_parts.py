@@ -22,6 +22,8 @@ from slappad.supervisor import PartThread
 from tests.library.test_table import PATIENCE_S, until
 from tests.pads.board.pretend import PretendBoard, wait_for
 
+pytestmark = pytest.mark.slow
+
 #: What the screens say when each fails.
 WORKERS = {
     "The display": "Display failed",

@@ -10,8 +10,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Timer
 
+import pytest
+
 from tests.appliance.test_unit import keys, verify
 from tests.test_microphone import NO_CARDS
+
+pytestmark = pytest.mark.slow
 
 PATIENCE_S = 60
 

@@ -19,6 +19,8 @@ from tests.display.controller import Controller, wire_up
 from tests.pads.board.pretend import PLAYERS, PretendBoard, wait_for
 from tests.records.kiosks import GUESTS, kiosk_in, start
 
+pytestmark = pytest.mark.slow
+
 PATIENCE_S = 60
 MOCK_PINS = '[pads]\nsource = "gpiozero"\npin_factory = "mock"\n'
 

@@ -14,6 +14,8 @@ import pytest
 from slappad.app import MOST_WAITING
 from tests.pads.board.pretend import PretendBoard, wait_for
 
+pytestmark = pytest.mark.slow
+
 SLAPPAD = [sys.executable, "-m", "slappad"]
 PATIENCE_S = 60
 

@@ -11,7 +11,6 @@ from slappad.config.show import as_toml
 from slappad.errors import UserError
 from slappad.textfile import decode
 from tests.config.samples import SAVED_AS, VERSION_1
-from tests.tries import tries
 
 TEXT = VERSION_1.read_text("utf-8")
 SAMPLE = tomllib.loads(TEXT)
@@ -48,13 +47,13 @@ def documents(draw):
 
 
 @given(st.binary() | st.text("\"'#=[]{}.,\\\n aT0x\u00a0").map(str.encode))
-@settings(max_examples=tries(300))
+@settings(max_examples=300)
 def test_any_bytes(data):
     outcome(data)
 
 
 @given(st.sampled_from(list(SAVED_AS)), st.integers(0, 10_000), st.integers(0, 20), st.binary(max_size=4))
-@settings(max_examples=tries(200))
+@settings(max_examples=200)
 def test_a_damaged_file(way, where, lost, junk):
     data = SAVED_AS[way](TEXT)
     where %= len(data)
@@ -62,7 +61,7 @@ def test_a_damaged_file(way, where, lost, junk):
 
 
 @given(documents() | st.dictionaries(st.sampled_from(list(SAMPLE)) | st.text(), VALUES, max_size=2))
-@settings(max_examples=tries(400))
+@settings(max_examples=400)
 def test_any_toml_shaped_data(document):
     outcome(tomlkit.dumps(document).encode())
 

@@ -7,10 +7,14 @@ import subprocess
 import sys
 from contextlib import contextmanager
 
+import pytest
+
 from tests.config.samples import slappad
 from tests.pads.board.pretend import PretendBoard
 from tests.setup.table import RINGING
 from tests.setup.test_command import changes
+
+pytestmark = pytest.mark.slow
 
 
 @contextmanager

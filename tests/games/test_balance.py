@@ -10,7 +10,8 @@ from slappad.table.header import LONGEST_GAME_NS
 from slappad.units import MS, SECOND
 from tests.games.rivals import HARD, MASH_PERIODS_MS, MEDIUM, SLAP_DELAYS_MS, Blind, masher_wins, slapper_wins, winner
 from tests.games.script import Script
-from tests.tries import tries
+
+pytestmark = pytest.mark.slow
 
 
 def test_the_medium_bot_is_the_one_that_the_targets_name():
@@ -26,7 +27,7 @@ def test_the_medium_bot_is_the_one_that_the_targets_name():
 
 @pytest.mark.parametrize("delay_ms", SLAP_DELAYS_MS)
 def test_slapping_every_card_wins_under_5_percent(delay_ms):
-    assert slapper_wins(Blind(delay_ms), games=tries(40)) < tries(40) * 0.05
+    assert slapper_wins(Blind(delay_ms), games=40) < 2
 
 
 @pytest.mark.parametrize("flip_ms", [None, 1450])
@@ -37,23 +38,22 @@ def test_blind_slaps_and_stalling_seldom_win_a_party_game(pile, most, flip_ms):
 
 @pytest.mark.parametrize("every_ms", [60, 600])
 def test_mashing_wins_under_10_percent_of_party_spit(every_ms):
-    assert masher_wins(every_ms, games=tries(50), preset="party") < tries(50) * 0.1
+    assert masher_wins(every_ms, games=50, preset="party") < 5
 
 
 @pytest.mark.parametrize("controls", ["piles", "columns", "select"])
 @pytest.mark.parametrize("every_ms", MASH_PERIODS_MS)
 def test_mashing_wins_under_10_percent_of_spit(controls, every_ms):
-    assert masher_wins(every_ms, games=tries(20), controls=controls) < tries(20) * 0.1
+    assert masher_wins(every_ms, games=20, controls=controls) < 2
 
 
 @pytest.mark.parametrize("controls", ["piles", "columns", "select"])
-def test_spit_games_finish_and_neither_seat_is_better(controls):
+def test_1000_spit_games_finish_and_neither_seat_is_better(controls):
     # Most are short games, which take a fifth of the time.
-    games = tries(1000)
-    rules = [{"controls": controls, "preset": "party" if seed >= games / 20 else "classic"} for seed in range(games)]
+    rules = [{"controls": controls, "preset": "party" if seed >= 50 else "classic"} for seed in range(1000)]
     wins = [winner(game="spit", seed=seed, seats=[MEDIUM] * 2, rules=each) for seed, each in enumerate(rules)]
     # Three standard deviations.
-    assert abs(wins.count(1) - games / 2) < 1.5 * games**0.5
+    assert abs(wins.count(1) - 500) < 48
 
 
 @pytest.mark.parametrize("game", ["slamwich", "spit"])

@@ -13,7 +13,8 @@ from slappad.referee.signals import Hit, Pad
 from slappad.table.inputs import Shout
 from slappad.units import MS, SECOND
 from tests.games.script import Script
-from tests.tries import tries
+
+pytestmark = pytest.mark.slow
 
 #: Gaps that land on the rules' edges, as well as between them.
 GAPS = st.sampled_from([0, 0.02, 0.05, 1, 50, 100, 300, 400, 500, 700, 1500, 2000, 3000, 8000]).map(lambda ms: ms * MS)
@@ -91,7 +92,7 @@ def steps(game, most=1500):
         yield before, list(game.match.advance(game.match.deadline()))
 
 
-@settings(max_examples=tries(150))
+@settings(max_examples=150)
 @given(games(SLAMWICH))
 def test_all_55_cards_are_always_accounted_for_and_slamwich_never_locks_up(case):
     game, whole = start(*case[:2]), sorted(deck())
@@ -102,7 +103,7 @@ def test_all_55_cards_are_always_accounted_for_and_slamwich_never_locks_up(case)
         assert game.view.turn is None or state["hands"][game.view.turn - 1]
 
 
-@settings(max_examples=tries(60))
+@settings(max_examples=60)
 @given(games(SPIT))
 def test_spit_keeps_52_cards_accepts_no_illegal_play_and_can_always_go_on(case):
     game = start(*case[:2])
@@ -121,7 +122,7 @@ def test_spit_keeps_52_cards_accepts_no_illegal_play_and_can_always_go_on(case):
 
 
 @pytest.mark.parametrize("headers", [SLAMWICH, SPIT], ids=["slamwich", "spit"])
-@settings(max_examples=tries(50))
+@settings(max_examples=50)
 @given(data=st.data())
 def test_neither_the_order_of_arrival_nor_the_hubs_pace_changes_anything(headers, data):
     header, inputs, chance = data.draw(games(headers))

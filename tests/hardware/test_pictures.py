@@ -14,6 +14,8 @@ from schemdraw import elements
 
 from tests import needs
 
+pytestmark = pytest.mark.slow
+
 every_picture = pytest.mark.parametrize("picture", [*pictures()], ids=lambda each: str(each.path.relative_to(HARDWARE)))
 
 

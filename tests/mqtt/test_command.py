@@ -17,6 +17,8 @@ from tests.mqtt.broker import PATIENCE_S, Listener, until
 from tests.pads.board.pretend import PretendBoard
 from tests.scores.test_scores import game
 
+pytestmark = pytest.mark.slow
+
 PASSWORD = "s3cret-word"
 LOGIN = "table = 'den'", "username = 'me'", f"password = '{PASSWORD}'"
 PLAY = "play", "slamwich", "--no-web", "--players=1", "--level=hard", "--seed=1", "--json"

@@ -24,6 +24,8 @@ from tests.mqtt.broker import Broker, Table, until
 from tests.scores.test_released_file import RELEASE_1_1, SAVED, released_file
 from tests.scores.test_scores import HOUR, VERSION_1, game, play, stored
 
+pytestmark = pytest.mark.slow
+
 WEEK = 168 * HOUR
 
 

@@ -16,7 +16,6 @@ from slappad.records.record import parse_record
 from slappad.records.replay import Replay
 from slappad.table.scene import Paused
 from tests.records.kiosks import GUESTS, games_scored, kiosk_in, notices, replayed, start
-from tests.tries import tries
 
 
 @pytest.mark.parametrize("game", ["Slamwich", "Spit"])
@@ -31,12 +30,13 @@ def test_replay_reproduces_a_live_game_exactly(game, tmp_path):
 
 
 @pytest.mark.parametrize("game", ["Slamwich", "Spit"])
-def test_cut_off_at_random_bytes_a_game_comes_back_paused_and_is_counted_once(game, tmp_path):
+@pytest.mark.slow
+def test_cut_off_at_50_random_bytes_a_game_comes_back_paused_and_is_counted_once(game, tmp_path):
     with kiosk_in(tmp_path / "whole") as hub:
         start(hub, game).play(GUESTS)
     (path,) = (tmp_path / "whole/records").glob("*.jsonl")
     data, chance = path.read_bytes(), Chance(1, "cuts")
-    for number in (*range(tries(44)), *range(44, 50)):
+    for number in range(50):
         # The last few fall among the lines around the win.
         cut = int(chance.between(data.index(b"\n"), len(data))) if number < 44 else len(data) - (number - 44) * 40
         folder = tmp_path / str(number)

@@ -3,11 +3,14 @@
 import multiprocessing
 from itertools import count
 
+import pytest
+
 from slappad.engine.chance import Chance
 from slappad.records.record import parse_record
 from slappad.records.replay import Replay
 from tests.records.kiosks import carry_on, games_scored, kiosk_in, replayed
-from tests.tries import tries
+
+pytestmark = pytest.mark.slow
 
 SHORT_GAMES = "[slamwich]\ntime_limit_s = 12\n[spit]\nrounds = 1"
 
@@ -34,11 +37,11 @@ def state_on_disk(folder):
     return None if replay.match.game.winner else replay.match.game.state()
 
 
-def test_after_many_kills_every_game_resumed_where_it_was_and_was_counted_once(tmp_path):
+def test_after_100_kills_every_game_resumed_where_it_was_and_was_counted_once(tmp_path):
     context = multiprocessing.get_context("forkserver")
     context.set_forkserver_preload(["tests.records.test_kills"])
     chance, resumed = Chance(1, "kills"), 0
-    for seed in range(kills := 10 + tries(90)):
+    for seed in range(100):
         expected = state_on_disk(tmp_path)
         progress, theirs = context.Pipe(duplex=False)
         kiosk = context.Process(target=play_until_killed, args=(tmp_path, seed * 100, theirs))
@@ -57,5 +60,5 @@ def test_after_many_kills_every_game_resumed_where_it_was_and_was_counted_once(t
         pass
     records = [path for path in (tmp_path / "records").glob("*.jsonl") if b"\n" in path.read_bytes()]
     finished = sum(replayed(path)["winner"] is not None for path in records)
-    assert resumed > kills / 4
-    assert games_scored(last) == finished >= len(records) - 1 > kills / 10
+    assert resumed > 50
+    assert games_scored(last) == finished >= len(records) - 1 > 20

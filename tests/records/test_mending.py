@@ -15,6 +15,8 @@ from tests import needs
 from tests.pads.board.pretend import wait_for
 from tests.records.kiosks import GUESTS, games_scored, kiosk_in, notices, replayed, start
 
+pytestmark = pytest.mark.slow
+
 
 def small_disk(folder):
     """In a mount namespace of its own. Returns the folder of records."""

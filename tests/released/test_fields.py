@@ -9,6 +9,8 @@ from slappad.records.record import read_record
 from slappad.records.replay import Replay
 from tests.released.fields import OUTPUTS, RECORDS
 
+pytestmark = pytest.mark.slow
+
 RELEASED = json.loads(Path(__file__).with_name("fields-1.0.0.json").read_text())
 
 

@@ -16,6 +16,8 @@ from slappad.table.scene import Scores, Standing
 from tests.scores.test_scores import game, play
 from tests.scores.test_scores_faults import run_sql
 
+pytestmark = pytest.mark.slow
+
 FORMULAE = ["=1+1", "+1", "-1", "@SUM(A1)", "\uff1d2+2"]
 PLAIN = ["小明", "🥪 Zoë", "'); DROP TABLE games;--", 'Al "Fast", Jr', "[bold]Bo[/]", "<b>%s{0}"]
 CONTROLS = {"\x1b[2Jx": r"\x1b[2Jx", "a\r\n=1": r"a\r\n=1", "a\0b": r"a\x00b", "\u202eDeR": r"\u202eDeR"}

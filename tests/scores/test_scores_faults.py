@@ -15,6 +15,8 @@ from slappad.scores.keeper import ScoreKeeper
 from tests import needs
 from tests.scores.test_scores import PATIENCE_S, at, game, play, stored, wins
 
+pytestmark = pytest.mark.slow
+
 REPOSITORY = Path(__file__).parents[2]
 
 

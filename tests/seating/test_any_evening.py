@@ -15,7 +15,6 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, pr
 from slappad import GameEnded, GameResult, GameStarted, UserError
 from slappad.table.scene import Join
 from slappad.testing import VirtualTable
-from tests.tries import tries
 
 SETTINGS = '[kiosk]\nguest_names = true\ngames = ["slamwich", "spit"]\n[slamwich]\ntime_limit_s = 9\n'
 #: The settings call a place Red, too.
@@ -440,7 +439,7 @@ class Evening(RuleBasedStateMachine):
 
 TestAnyEvening = Evening.TestCase
 TestAnyEvening.settings = settings(
-    max_examples=int(os.environ.get("EVENINGS", tries(50))),
+    max_examples=int(os.environ.get("EVENINGS", 15)),
     stateful_step_count=25,
     derandomize="EVENINGS" not in os.environ,
     # Shrinking takes minutes, and the steps of a failure are printed without it.

@@ -15,6 +15,8 @@ from tests.config.samples import slappad
 from tests.pads.board.pretend import PretendBoard
 from tests.setup.table import BOUNCY, GHOST, RINGING
 
+pytestmark = pytest.mark.slow
+
 
 @contextmanager
 def running(path, *options):

@@ -3,11 +3,15 @@ import subprocess
 import sys
 import time
 
+import pytest
+
 from slappad.config import parse
 from slappad.pads.board.info import board_info
 from slappad.referee.signals import Pad
 from slappad.units import MS
 from tests.pads.board.pretend import PretendBoard, Talker
+
+pytestmark = pytest.mark.slow
 
 
 def slappad_board(*arguments):

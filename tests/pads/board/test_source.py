@@ -20,6 +20,8 @@ from slappad.units import MS, SECOND
 from tests.pads.board.listener import Listener
 from tests.pads.board.pretend import PLAYERS, PretendBoard, Talker, wait_for
 
+pytestmark = pytest.mark.slow
+
 BY_USB_ID = parse(f'[pads]\nsource = "board"\n{PLAYERS}')
 RED, BLUE = Pad(1, "pad1"), Pad(2, "pad1")
 
