@@ -32,4 +32,4 @@ def plot(rows, path):
         axes.invert_yaxis()
         axes.spines[["top", "right", "bottom"]].set_visible(False)
     figure.suptitle("Shorter is better", fontsize=11)
-    figure.savefig(path, dpi=90)
+    figure.savefig(path, dpi=90, bbox_inches="tight")
