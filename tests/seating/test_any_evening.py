@@ -177,8 +177,12 @@ class Evening(RuleBasedStateMachine):
         self.here.add(place)
         table.choose(label, place)
         if label == "Initials":
-            label = "A"
-            table.wait(500).press(place, then_ms=300).press(place, 2, then_ms=500).press(place, 2, then_ms=10)
+            # Not one letter, which would be found within other names.
+            self.may_use(label := "AA")
+            table.wait(500)
+            for _ in label:
+                table.press(place, then_ms=300).press(place, 2, then_ms=500)
+            table.press(place, 2, then_ms=10)
         # Initials that are a rival's, or hidden, are no name.
         if label != "Skip" and self.unnamed_win and self.person(label) not in self.seats:
             self.unnamed_win = None
