@@ -73,12 +73,13 @@ class Evening(RuleBasedStateMachine):
     # Every scene and every game, as they happen
 
     def present(self, scene, sounds):
-        self.scene, body = scene, scene.body
+        last, self.scene, body = self.scene, scene, scene.body
         text = repr((replace(scene, body=replace(body, places=())) if isinstance(body, Join) else scene, scene.places))
         self.faults += [f"{name} is on the screen: {text}" for name in self.banned - {"Red"} if name in text]
-        if isinstance(body, Join) and body.seconds <= 1:
-            for place in set(body.called) - set(body.joined):
-                self.person(scene.places[place - 1]).is_owed = False
+        # A call is missed only when its last second is over.
+        if isinstance(last.body, Join) and last.body.seconds <= 1:
+            for place in set(last.body.called) - set(last.body.joined):
+                self.person(last.places[place - 1]).is_owed = False
 
     def hear(self, news):
         if isinstance(news, GameStarted) and news.header.live.id != self.game_id:
