@@ -253,12 +253,12 @@ class Evening(RuleBasedStateMachine):
 
     @rule(action=st.sampled_from(("skip", "quit", "mute", "unmute", "final", "no-final", "new-night", "keep-night")))
     def the_host_acts(self, action):
-        before, self.by_host = self.table.host.sees, True
+        before, booked, self.by_host = self.table.host.sees, self.booked(), True
         self.ask(self.table.host, action=action)
         self.by_host = False
         if action in ("skip", "quit", "new-night"):
             queued = {row["name"] for row in before["queue"]} if action != "new-night" else set()
-            seated = {row["name"] for row in before["seated"]} if action == "new-night" or before["game"] else set()
+            seated = booked if action == "new-night" or before["game"] else set()
             seated = set() if action == "new-night" and before["in_doubt"] else seated
             for name, person in self.people.items():
                 person.is_owed &= name in queued or (name in seated and action != "quit")
@@ -283,6 +283,10 @@ class Evening(RuleBasedStateMachine):
         if then:
             self.the_host_picks_on(0, then)
         self.saved()
+
+    def booked(self):
+        scene, seated = self.table.scene, self.table.host.sees["seated"]
+        return {row["name"] for row in seated} & {scene.places[place - 1] for place in scene.booked}
 
     def may_use(self, name):
         if not self.person(name).hidden:
@@ -398,9 +402,8 @@ class Evening(RuleBasedStateMachine):
 
     @invariant()
     def nobody_loses_a_turn_unless_they_missed_a_call(self):
-        party, scene = self.table.host.sees, self.table.scene
+        party, booked = self.table.host.sees, self.booked()
         self.queued = {row["name"] for row in party["queue"]}
-        booked = {row["name"] for row in party["seated"]} & {scene.places[place - 1] for place in scene.booked}
         owed = {name for name, person in self.people.items() if person.is_owed}
         assert owed - self.queued - booked - set(party["finalists"]) == set()
         for name in self.queued | booked - set(party["finalists"]):
