@@ -350,9 +350,10 @@ class Evening(RuleBasedStateMachine):
 
     @rule()
     def the_power_blips(self):
-        while (before := self.summary()) != (self.saved(), self.summary())[1]:
-            pass
-        called, was_won = [you.get("called") for you in self.views()], self.table._director.live_game
+        settled = None
+        while settled != (settled := (self.summary(), [you.get("called") for you in self.views()])):
+            self.saved()
+        (before, called), was_won = settled, self.table._director.live_game
         was_won, was_in_doubt = was_won and was_won.game.winner, self.table.host.sees["in_doubt"]
         self.table.restart()
         self.watch()
