@@ -53,6 +53,20 @@ def test_a_signal_frees_the_pins_and_restores_its_handler(source, number):
     assert signal.getsignal(number) == handler
 
 
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_that_lands_in_garbage_collection_is_not_lost(source, number):
+    class Garbage:
+        def __del__(self):
+            signal.raise_signal(number)
+
+    hook = sys.unraisablehook
+    with listen(source) as batches:
+        Garbage()
+        with pytest.raises(KeyboardInterrupt):
+            next(batches)
+    assert sys.unraisablehook is hook
+
+
 def test_the_command_says_ready_at_once_and_ends_quietly(tmp_path):
     (tmp_path / "settings.toml").write_text('[pads]\nsource = "sim"')
     command = [*COMMAND, "--json", "--config", tmp_path / "settings.toml"]

@@ -2,6 +2,7 @@
 
 import asyncio
 import signal
+import sys
 import threading
 from collections import deque
 from collections.abc import Iterator
@@ -21,11 +22,13 @@ def listen(source: Source, timeout_ns: int = SECOND // 10) -> Iterator[Iterator[
     Ctrl-C and SIGTERM both raise `KeyboardInterrupt`, and the pins are freed on the way out.
     """
     with ExitStack() as stack:
-        if threading.current_thread() is threading.main_thread():
-            for number in (signal.SIGINT, signal.SIGTERM):
-                stack.callback(signal.signal, number, signal.signal(number, signal.default_int_handler))
         loop = stack.enter_context(closing(exact_loop()))
         batches = _Batches(source, loop, timeout_ns)
+        if threading.current_thread() is threading.main_thread():
+            stack.callback(setattr, sys, "unraisablehook", sys.unraisablehook)
+            sys.unraisablehook = batches.keep_interrupt
+            for number in (signal.SIGINT, signal.SIGTERM):
+                stack.callback(signal.signal, number, signal.signal(number, signal.default_int_handler))
         source.open(batches.wake)
         stack.enter_context(batches.attached(source, loop))
         yield iter(batches)
@@ -41,6 +44,15 @@ class _Batches(SourceLoop):
         self._timeout_ns = timeout_ns
         self._waiting: deque[Batch] = deque()
         self._newest_ns = 0
+        self._interrupted = False
+        self._report = sys.unraisablehook
+
+    def keep_interrupt(self, dropped: "sys.UnraisableHookArgs") -> None:
+        """Python drops a Ctrl-C that lands while it is collecting garbage."""
+        if dropped.exc_type is KeyboardInterrupt:
+            self._interrupted = True
+        else:
+            self._report(dropped)
 
     def __iter__(self) -> Iterator[Batch]:
         self.wake()
@@ -52,6 +64,8 @@ class _Batches(SourceLoop):
                 self._events.run_forever()
             finally:
                 asyncio._set_running_loop(outer)
+            if self._interrupted:
+                raise KeyboardInterrupt
             while self._waiting:
                 yield self._waiting.popleft()
         raise self.error
