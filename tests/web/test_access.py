@@ -116,6 +116,8 @@ async def test_the_name_in_the_settings_is_in_the_qr_code_and_is_answered_to(wri
         assert await at.status(here, Host=f"party.lan:{port}", Origin=f"http://party.lan:{port}") == 200
         assert await at.status(here, Host="other.lan") == await at.status(at.local, Host="party.lan") == 403
         assert await (await at.http.get(f"{here}/name")).json() == {"name": "party.lan"}
+        by_ipv6 = await at.http.get(f"{here}/name", headers={"Host": f"[::1]:{port}"})
+        assert await by_ipv6.json() == {"name": "party.lan"}
         assert await (await at.http.get(f"{here}/name", headers={"Host": "party.lan"})).json() == {"name": None}
 
 

@@ -39,12 +39,17 @@ def is_address(host: str) -> bool:
     return True
 
 
+def host_name(request: web.Request) -> str:
+    """What was asked for, without its port. Empty if that is no host."""
+    parts = _HOST.fullmatch(request.headers.get(hdrs.HOST, "").lower())
+    return parts[1] if parts else ""
+
+
 def same_site(is_ours: Callable[[str], bool]) -> Middleware:
     @web.middleware
     async def check(request: web.Request, handler: Handler) -> web.StreamResponse:
-        host = request.headers.get(hdrs.HOST, "").lower()
-        parts = _HOST.fullmatch(host)
-        if parts is None or not is_ours(parts[1]):
+        host, name = request.headers.get(hdrs.HOST, "").lower(), host_name(request)
+        if not name or not is_ours(name):
             raise web.HTTPForbidden(text="slappad does not answer to this name. Use the address that it shows.")
         # A browser always names the origin of a socket, so a request without one is not from another site's script.
         if request.headers.get(hdrs.ORIGIN, f"http://{host}").lower() != f"http://{host}":

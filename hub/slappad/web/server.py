@@ -206,7 +206,7 @@ class Web:
 
         async def name(request: web.Request) -> web.Response:
             """What a page can try if its socket to an address hangs."""
-            helps = audience is self._network_tvs and guard.is_address(request.host.partition(":")[0])
+            helps = audience is self._network_tvs and guard.is_address(guard.host_name(request))
             given = self._hub.settings.tv.address
             other = given if given and not guard.is_address(given) else mdns_name()
             return web.json_response({"name": other if helps else None})
