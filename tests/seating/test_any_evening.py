@@ -348,12 +348,16 @@ class Evening(RuleBasedStateMachine):
         phones = [(you["name"], you.get("booked") and you["place"], you.get("position")) for you in self.views()]
         return phones, [row["name"] for row in party["queue"]], party["finalists"], party["muted"], party["game"]
 
+    def calls(self):
+        return [you.get("called") for you in self.views()]
+
     @rule()
     def the_power_blips(self):
-        settled = None
-        while settled != (settled := (self.summary(), [you.get("called") for you in self.views()])):
+        earlier, now = None, (self.summary(), self.calls())
+        while now != earlier:
             self.saved()
-        (before, called), was_won = settled, self.table._director.live_game
+            earlier, now = now, (self.summary(), self.calls())
+        (before, called), was_won = now, self.table._director.live_game
         was_won, was_in_doubt = was_won and was_won.game.winner, self.table.host.sees["in_doubt"]
         self.table.restart()
         self.watch()
